@@ -7,6 +7,7 @@ import { commonModule } from './common/common.module.js';
 import type { ServerSettings } from './common/config/server.settings.js';
 import { type Settings, SettingsError } from './common/config/settings.js';
 import { Drain } from './common/http/drain.js';
+import { LeanAdapter } from './common/http/lean-adapter.js';
 import { limitSlowClients } from './common/http/slow-clients.js';
 import { Lifecycle } from './common/lifecycle.js';
 import type { Log } from './common/logging/log.js';
@@ -37,7 +38,7 @@ function configure(app: NestExpressApplication, settings: ServerSettings): void 
 export async function startGateway(settings: Settings, log: Log): Promise<Gateway> {
   const root = { module: AppModule, imports: [commonModule(settings, log)] };
   const options = { logger: log.forNest(), abortOnError: false, bodyParser: false };
-  const app = await NestFactory.create<NestExpressApplication>(root, options);
+  const app = await NestFactory.create<NestExpressApplication>(root, new LeanAdapter(), options);
   configure(app, settings.server);
   const server = app.getHttpServer();
   const drain = new Drain(server);

@@ -52,6 +52,8 @@ export async function serve(): Promise<void> {
   if (settings.unknownNames.length > 0) log.warn('names in .env that are no setting', { names: settings.unknownNames });
   // Left alone, V8 lets the heap grow to four times what is in use, unaware that a browser shares the memory.
   setFlagsFromString('--heap-growing-percent=75');
+  // V8 would take a page's objects for long-lived, as all of them survive a collection that falls within a conversion.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   // One call's stray failure must not end everyone's gateway.
   process.on('unhandledRejection', (error) => log.error('unhandled rejection', { error }));
 

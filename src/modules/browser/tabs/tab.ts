@@ -91,6 +91,14 @@ export class Tab {
     await this.session.send('Page.resetNavigationHistory');
   }
 
+  /** An older Chrome gives one to a tab that was to be hidden. */
+  hasWindow(): Promise<boolean> {
+    return this.session.connection.browser.send('Browser.getWindowForTarget', { targetId: this.id }).then(
+      () => true,
+      () => false,
+    );
+  }
+
   close(): void {
     this.guard = refuse;
     this.session.connection.browser.tell('Target.closeTarget', { targetId: this.id });

@@ -43,6 +43,8 @@ async function moor(tab: Tab, origin: string): Promise<void> {
   tab.guard = refuse;
   if ((await tab.session.evaluate('origin')) !== origin) throw new CdpError('The anchor is not on its origin.');
   await Promise.all([tab.session.evaluate(invocation(installAnchor)), tab.session.send('Network.disable')]);
+  // Interception is a quarter of a fetch's cost. Here it only cancels password prompts, and those need a window.
+  if (!(await tab.hasWindow())) await tab.session.send('Fetch.disable');
 }
 
 /** The fast path: one hidden tab per origin, in which any number of pages are fetched at once and never shown. */
