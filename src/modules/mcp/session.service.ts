@@ -1,6 +1,7 @@
 import { hash, randomBytes } from 'node:crypto';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { Response } from 'express';
+import { BriefMap } from '../../common/brief-map.js';
 import type { Caller } from '../../common/call-context.js';
 import { GatewaySecret } from '../../common/gateway-secret.js';
 import { HttpRefusal, RpcCode } from '../../common/http/http-refusal.js';
@@ -18,7 +19,7 @@ const MAX_STREAMS = 1024;
 @Injectable()
 export class SessionService implements OnModuleDestroy {
   private readonly streams = new Map<string, Response>();
-  private readonly calls = new Map<string, AbortController>();
+  private readonly calls = new BriefMap<string, AbortController>();
 
   constructor(
     private readonly secret: GatewaySecret,

@@ -1,3 +1,4 @@
+import { BriefMap } from '../../../common/brief-map.js';
 import { GatewayError } from '../../../common/gateway-error.js';
 import { CdpError, CdpSession } from './session.js';
 import type { Wire } from './wire.js';
@@ -24,7 +25,7 @@ export class CdpConnection {
   /** Sees each event first. Returning true keeps it from the sessions. */
   readonly taps = new Set<(event: CdpMessage) => boolean>();
   private readonly sessions = new Map<string | undefined, CdpSession>([[undefined, this.browser]]);
-  private readonly pending = new Map<number, Pending>();
+  private readonly pending = new BriefMap<number, Pending>();
   private readonly heartbeat: NodeJS.Timeout;
   private lastId = 0;
 
@@ -66,8 +67,10 @@ export class CdpConnection {
     const message = `The browser was lost: ${cause}. The gateway reconnects by itself; try again shortly.`;
     const error = new GatewayError('browser_unavailable', message);
     for (const id of [...this.sessions.keys()]) this.end(id, error);
-    for (const { reject } of this.pending.values()) reject(error);
-    this.pending.clear();
+    for (const [id, { reject }] of this.pending) {
+      this.pending.delete(id);
+      reject(error);
+    }
     this.wire.close();
   }
 

@@ -8,7 +8,7 @@ const LONGEST_DRAIN_MS = 2000;
  * request that is sent to sign in meanwhile would overwrite it and break them both.
  */
 export class SignInGate {
-  private readonly requests = new Set<Promise<unknown>>();
+  private readonly requests = new Set<Promise<void>>();
   private signingIn?: Promise<unknown>;
   private lastSignInAt = -Infinity;
 
@@ -17,19 +17,17 @@ export class SignInGate {
     while (this.signingIn) await untilAborted(this.signingIn, signal);
     const sentAt = performance.now();
     const running = request();
-    this.requests.add(running);
-    try {
-      return { result: await running, sentAt };
-    } finally {
-      this.requests.delete(running);
-    }
+    const forget = () => void this.requests.delete(ended);
+    const ended: Promise<void> = running.then(forget, forget);
+    this.requests.add(ended);
+    return { result: await running, sentAt };
   }
 
   /** Runs `signIn` for a request sent at `sentAt`, unless another call has signed in since. */
   async renew<T>(sentAt: number, signIn: () => Promise<T>, signal: AbortSignal): Promise<T | undefined> {
     while (this.signingIn) await untilAborted(this.signingIn, signal);
     if (this.lastSignInAt > sentAt) return undefined;
-    const drained = Promise.race([Promise.allSettled(this.requests), sleep(LONGEST_DRAIN_MS, null, { ref: false })]);
+    const drained = Promise.race([Promise.all(this.requests), sleep(LONGEST_DRAIN_MS, null, { ref: false })]);
     const attempt = drained.then(signIn).then((result) => {
       this.lastSignInAt = performance.now();
       return result;

@@ -54,8 +54,10 @@ export class Source {
     return this.decode(this.bytes, declaredWithin);
   }
 
-  private decode(bytes: Buffer, maxBytes: number): string {
+  private decode(bytes: Buffer, declaredWithin: number): string {
     const transportLayerEncodingLabel = /charset\s*=\s*["']?([\w:.-]+)/i.exec(this.request.contentType ?? '')?.[1];
+    // The header outranks the markup, which then need not be searched.
+    const maxBytes = transportLayerEncodingLabel?.toLowerCase() === 'utf-8' ? BYTE_ORDER_MARK_BYTES : declaredWithin;
     return decodeBuffer(bytes, { transportLayerEncodingLabel, defaultEncoding: 'utf-8', maxBytes });
   }
 }

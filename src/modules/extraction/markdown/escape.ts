@@ -32,7 +32,7 @@ export function escapeLabel(text: string): string {
 /** Keeps a line of inline Markdown from being read as a heading, quote, list, rule or link definition. */
 export function escapeLineStart(line: string): string {
   if (BLOCK_SYNTAX.test(line)) return `\\${line}`;
-  return line.replace(LIST_NUMBER, '$&\\');
+  return LIST_NUMBER.test(line) ? line.replace(LIST_NUMBER, '$&\\') : line;
 }
 
 /** Plain text as one line of Markdown that reads back as the same text. */

@@ -48,5 +48,5 @@ export function expandSpans(rows: readonly (readonly SpanningCell[])[]): string[
       line[left] = text;
     }
   });
-  return grid.map((line) => Array.from(line, (cell) => cell ?? ''));
+  return grid.map((line) => [...line].map((cell) => cell ?? ''));
 }

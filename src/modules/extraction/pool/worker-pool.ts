@@ -47,7 +47,7 @@ const GRACE_MS = 1000;
 export class WorkerPool<Request extends Task, Result> {
   /** Oldest first, so that the warmest worker gets the work and the others can retire. */
   private readonly slots: Slot<Result>[] = [];
-  private readonly queue = new Set<Job<Result>>();
+  private readonly queue: Job<Result>[] = [];
   private queuedBytes = 0;
   private closed = false;
 
@@ -56,14 +56,14 @@ export class WorkerPool<Request extends Task, Result> {
   }
 
   get occupancy(): Occupancy {
-    return { busy: this.slots.filter(({ job }) => job).length, waiting: this.queue.size, size: this.options.max };
+    return { busy: this.slots.filter(({ job }) => job).length, waiting: this.queue.length, size: this.options.max };
   }
 
   run(request: Request, signal: AbortSignal): Promise<Result> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       const { maxQueued, maxQueuedBytes } = this.options;
-      const isFull = this.queue.size >= maxQueued || this.queuedBytes >= maxQueuedBytes;
+      const isFull = this.queue.length >= maxQueued || this.queuedBytes >= maxQueuedBytes;
       if (this.closed) throw stopping();
       if (isFull)
         throw new GatewayError('overloaded', 'Too many pages are waiting to be converted. Try again shortly.');
@@ -76,7 +76,7 @@ export class WorkerPool<Request extends Task, Result> {
         };
       const job: Job<Result> = { request, resolve: releasing(resolve), reject: releasing(reject) };
       signal.addEventListener('abort', cancel);
-      this.queue.add(job);
+      this.queue.push(job);
       this.queuedBytes += request.body.byteLength;
       this.dispatch();
     });
@@ -84,12 +84,12 @@ export class WorkerPool<Request extends Task, Result> {
 
   close(): void {
     this.closed = true;
-    for (const job of this.queue) this.cancel(job, stopping());
+    for (const job of [...this.queue]) this.cancel(job, stopping());
     for (const slot of [...this.slots]) this.end(slot, stopping());
   }
 
   private dispatch(): void {
-    for (const job of this.queue) {
+    for (let [job] = this.queue; job; [job] = this.queue) {
       const slot = this.slots.find(({ ready, job }) => ready && !job);
       if (!slot) break;
       this.dequeue(job);
@@ -98,7 +98,7 @@ export class WorkerPool<Request extends Task, Result> {
       slot.worker.send(job.request);
     }
     const starting = this.slots.filter(({ ready }) => !ready).length;
-    if (this.queue.size > starting && this.slots.length < this.options.max) this.startWorker();
+    if (this.queue.length > starting && this.slots.length < this.options.max) this.startWorker();
   }
 
   private startWorker(): void {
@@ -140,7 +140,10 @@ export class WorkerPool<Request extends Task, Result> {
   }
 
   private dequeue(job: Job<Result>): void {
-    if (this.queue.delete(job)) this.queuedBytes -= job.request.body.byteLength;
+    const place = this.queue.indexOf(job);
+    if (place < 0) return;
+    this.queue.splice(place, 1);
+    this.queuedBytes -= job.request.body.byteLength;
   }
 
   private end(slot: Slot<Result>, error?: Error): void {

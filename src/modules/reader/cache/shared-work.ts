@@ -1,3 +1,4 @@
+import { BriefMap } from '../../../common/brief-map.js';
 import type { CallContext } from '../../../common/call-context.js';
 import { untilAborted } from '../../../common/deadline.js';
 
@@ -40,7 +41,7 @@ class Run<T> {
 
 /** Lets concurrent callers with the same key share one run of some work. */
 export class SharedWork<T> {
-  private readonly latest = new Map<string, { run: Run<T>; hasBegun: boolean }>();
+  private readonly latest = new BriefMap<string, { run: Run<T>; hasBegun: boolean }>();
 
   /** Joins the run for `key`, even one that has begun. */
   join(key: string, context: CallContext, work: Work<T>): Promise<T> {

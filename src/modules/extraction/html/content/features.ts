@@ -16,6 +16,17 @@ const CUT_SHORT = /(?:\.\.\.|…)\]?$/;
 
 const linkShare = (element: Element): number => element.linkLength / element.textLength;
 
+/** For each block, how many begin as it does. */
+function countRepeats(blocks: Layout['blocks']): { count: number }[] {
+  const tallies = new Map<string, { count: number }>();
+  return blocks.map(({ text }) => {
+    const opening = text.slice(0, OPENING_CHARS);
+    const tally = tallies.get(opening) ?? { count: 0 };
+    if (tally.count++ === 0) tallies.set(opening, tally);
+    return tally;
+  });
+}
+
 /** Describes each block in numbers, from its text, its markup and its place on the page. */
 export function describeBlocks(
   { tree: { root }, blocks, kind, title, lead, subject }: Layout,
@@ -25,9 +36,7 @@ export function describeBlocks(
   const table = new FeatureTable(blocks.length);
   const pageFeatures = Object.entries(kind).map(([key, value]) => ({ name: `page ${key}`, value }));
   const keywords = new Set(subject.toLowerCase().match(/[a-z]{4,}/g));
-  const copies = new Map<string, number>();
-  const openings = blocks.map(({ text }) => text.slice(0, OPENING_CHARS));
-  for (const opening of openings) copies.set(opening, (copies.get(opening) ?? 0) + 1);
+  const repeats = countRepeats(blocks);
 
   let offset = 0;
   let sinceTitle = -1;
@@ -36,7 +45,12 @@ export function describeBlocks(
     const { element, length, text } = block;
     const region = regions[at] as Region;
     const words = leadWords(block);
-    const cue = words.reduce((sum, word) => sum + (textWeights.get(word) ?? 0), 0) * wordShare(block, words);
+    let [cue, onTopic] = [0, 0];
+    for (const word of words) {
+      cue += textWeights.get(word) ?? 0;
+      if (word.length > 3 && keywords.has(word)) onTopic++;
+    }
+    cue *= wordShare(block, words);
     const { near, middle, far } = block;
     const isHeading = HEADINGS.has(element.tag);
     if (isHeading && block.linkLength === 0 && element.tag < 'h4') section = { element: middle, cue };
@@ -56,7 +70,7 @@ export function describeBlocks(
     table.add('cutShort', +CUT_SHORT.test(ending));
     table.add('price', +(length < 80 && PRICE.test(text)));
     table.add('localLink', +block.target.startsWith('#'));
-    table.add('repeated', 1 - 1 / (copies.get(openings[at] ?? '') ?? 1));
+    table.add('repeated', 1 - 1 / (repeats[at]?.count ?? 1));
     table.add('nearLinks', linkShare(near));
     table.add('middleLinks', linkShare(middle));
     table.add('farLinks', linkShare(far));
@@ -68,7 +82,7 @@ export function describeBlocks(
     table.add('sinceTitle', scale(Math.max(0, sinceTitle)));
     table.add('besideTitle', title ? shareOutside(element.commonAncestor(title.element), root) : 0);
     table.add('besideLead', lead ? shareOutside(element.commonAncestor(lead.element), root) : 0);
-    table.add('onTopic', Math.min(3, words.filter((word) => keywords.has(word)).length) / 3);
+    table.add('onTopic', Math.min(3, onTopic) / 3);
     table.add('post', kind.forum * (region.hints[COMMENTS] ?? 0));
     table.add(
       'commentOnArticle',

@@ -1,6 +1,6 @@
 import type { FeatureTable } from './feature-table.js';
 
-/** A network with one hidden layer of rectified units, of which there is a multiple of four. */
+/** A network with one hidden layer of rectified units, of which there is a multiple of six. */
 export interface Network {
   /** By feature, its weight in each unit. */
   weights: Readonly<Record<string, readonly number[]>>;
@@ -10,32 +10,51 @@ export interface Network {
   bias: number;
 }
 
+/** Each network's weights in one array: feature by feature, in the order of the table's columns. */
+const packed = new WeakMap<Network, Float64Array>();
+
 /** The likelihood, from 0 to 1, that each block is content, from the features that the table has so far. */
-export function predict({ weights, biases, outputs, bias }: Network, table: FeatureTable): number[] {
-  const { names, values, stride, size } = table;
-  const byFeature = names.map((name) => weights[name] ?? []);
-  const sums = new Array<number>(size).fill(bias);
-  // Four units at a time keep their sums in registers.
-  for (let unit = 0; unit < biases.length; unit += 4) {
-    const group: number[] = [];
-    for (const row of byFeature) for (let next = unit; next < unit + 4; next++) group.push(row[next] ?? 0);
-    const [biasA = 0, biasB = 0, biasC = 0, biasD = 0] = biases.slice(unit);
-    const [outA = 0, outB = 0, outC = 0, outD = 0] = outputs.slice(unit);
-    for (let block = 0; block < size; block++) {
-      let a = biasA;
-      let b = biasB;
-      let c = biasC;
-      let d = biasD;
-      for (let at = 0, cell = block * stride; at < group.length; at += 4, cell++) {
-        const value = values[cell] as number;
-        a += value * (group[at] as number);
-        b += value * (group[at + 1] as number);
-        c += value * (group[at + 2] as number);
-        d += value * (group[at + 3] as number);
-      }
-      (sums[block] as number) +=
-        Math.max(0, a) * outA + Math.max(0, b) * outB + Math.max(0, c) * outC + Math.max(0, d) * outD;
+export function predict(network: Network, { names, values, stride, size }: FeatureTable): number[] {
+  const { biases, outputs } = network;
+  const units = biases.length;
+  const weights =
+    packed.get(network) ??
+    Float64Array.from(names.flatMap((name) => biases.map((_, unit) => network.weights[name]?.[unit] ?? 0)));
+  packed.set(network, weights);
+  const present = new Int32Array(names.length);
+  const likelihoods: number[] = [];
+  for (let row = 0; row < size * stride; row += stride) {
+    // Half of a block's features are zero.
+    let count = 0;
+    for (let feature = 0; feature < present.length; feature++) {
+      if (values[row + feature] !== 0) present[count++] = feature;
     }
+    let sum = network.bias;
+    // Six units at a time keep their sums in registers.
+    for (let unit = 0; unit < units; unit += 6) {
+      let a = biases[unit] as number;
+      let b = biases[unit + 1] as number;
+      let c = biases[unit + 2] as number;
+      let d = biases[unit + 3] as number;
+      let e = biases[unit + 4] as number;
+      let f = biases[unit + 5] as number;
+      for (let next = 0; next < count; next++) {
+        const feature = present[next] as number;
+        const value = values[row + feature] as number;
+        const at = feature * units + unit;
+        a += value * (weights[at] as number);
+        b += value * (weights[at + 1] as number);
+        c += value * (weights[at + 2] as number);
+        d += value * (weights[at + 3] as number);
+        e += value * (weights[at + 4] as number);
+        f += value * (weights[at + 5] as number);
+      }
+      sum += fired(a, outputs[unit]) + fired(b, outputs[unit + 1]) + fired(c, outputs[unit + 2]);
+      sum += fired(d, outputs[unit + 3]) + fired(e, outputs[unit + 4]) + fired(f, outputs[unit + 5]);
+    }
+    likelihoods.push(1 / (1 + Math.exp(-sum)));
   }
-  return sums.map((sum) => 1 / (1 + Math.exp(-sum)));
+  return likelihoods;
 }
+
+const fired = (input: number, weight = 0): number => (input > 0 ? input * weight : 0);

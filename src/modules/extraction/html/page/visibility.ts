@@ -88,12 +88,12 @@ function awaitsScripts(element: Element): boolean {
   );
 }
 
-/** Characters other than white space. One of Chinese, Japanese or Korean says about as much as three letters. */
+/** By UTF-16 unit. White space says nothing, and Chinese, Japanese or Korean about as much as three letters. */
+const READING_LENGTHS = new Uint8Array(0x10000).fill(1, 33).fill(3, 0x2e80, 0xd800);
+for (const space of [0xa0, 0x200b]) READING_LENGTHS[space] = 0;
+
 export function readingLength(text: string): number {
   let length = 0;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code > 32 && code !== 0xa0 && code !== 0x200b) length += code >= 0x2e80 && code < 0xd800 ? 3 : 1;
-  }
+  for (let at = 0, end = text.length; at < end; at++) length += READING_LENGTHS[text.charCodeAt(at)] as number;
   return length;
 }

@@ -84,6 +84,7 @@ function countHeaderRows(rows: readonly Element[][]): number {
 
 /** Markdown has one header row, so "2026" above "Q1" becomes "2026 Q1". */
 function mergeHeader(rows: readonly string[][]): string[] {
+  if (rows.length < 2) return rows[0] ?? [];
   const width = Math.max(0, ...rows.map((row) => row.length));
   return Array.from({ length: width }, (_, column) =>
     [...new Set(rows.map((row) => row[column]).filter(Boolean))].join(' '),

@@ -1,6 +1,7 @@
-import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import type { TokenizerCallbacks } from 'htmlparser2';
 import { AttributeStore } from './attribute-store.js';
 import { decodeText } from './entities.js';
+import { quickTokenizer } from './quick-tokenizer.js';
 import { tagSet } from './tags.js';
 import { type Tree, TreeBuilder } from './tree-builder.js';
 
@@ -15,12 +16,12 @@ const SELF_CLOSING = tagSet('audio canvas iframe script select svg textarea titl
 
 export function parseHtml(html: string): Tree {
   // A browser ends a CDATA section at the first `>`, where the tokenizer would look for `]]>` to the end of the page.
-  return new TokenReader(html.replaceAll('<![CDATA[', '<!CDATA[')).read();
+  return new TokenReader(html.replace(/<!\[CDATA\[/g, '<!CDATA[')).read();
 }
 
 /** htmlparser2's own `Parser` takes quadratic time on deep nesting, so its tokens go to a `TreeBuilder` instead. */
 class TokenReader implements TokenizerCallbacks {
-  private readonly tokenizer = new Tokenizer({ decodeEntities: false }, this);
+  private readonly tokenizer = quickTokenizer(this);
   private readonly attributes: AttributeStore;
   private readonly builder: TreeBuilder;
   /** Where in the page the tokenizer last started. Its positions count from there. */

@@ -59,6 +59,7 @@ export class TreeBuilder {
   private readonly outers: Element[] = [];
   private current: Element;
   private firstAttribute = 0;
+  private readonly paragraph = this.tag('p');
   private readonly listings = [this.tag('pre'), this.tag('code'), this.tag('xmp'), this.tag('td')];
 
   constructor(private readonly attributes: AttributeStore) {
@@ -152,7 +153,7 @@ export class TreeBuilder {
       for (const ended of implies.ends) if (this.position(ended) > boundary) this.closeFrom(this.position(ended));
     }
     if (!isBlock || name === 'noscript' || (TABLE_PARTS.has(name) && name !== 'table')) return;
-    const paragraph = this.position('p');
+    const paragraph = this.paragraph.openAt.at(-1) ?? -1;
     if (paragraph >= 0 && paragraph > this.innermost(['table', 'button', 'noscript', 'template'])) {
       this.closeFrom(paragraph);
     }
