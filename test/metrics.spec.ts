@@ -68,7 +68,7 @@ test('count calls, pages and engines, and name no host, query or caller', async 
 test('show the calls and tabs in use', async () => {
   const call = gateway.read(`${site.origin}/held`, { render: 'always' });
   await vi.waitFor(() => expect(waiting).toHaveLength(1), 50_000);
-  const inUse = ['pool_busy{pool="calls"} 1', 'pool_busy{pool="tabs"} 1', 'pool_size{pool="tabs"} 4'];
+  const inUse = ['pool_busy{pool="calls"} 1', 'pool_busy{pool="tabs"} 1', 'pool_size{pool="tabs"} 6'];
   expect(await samples()).toEqual(expect.arrayContaining(inUse));
   reply(article('Late'))(undefined, waiting[0]);
   await call;

@@ -46,9 +46,11 @@ export class BrowserSettings {
   @Check((path: string) => (existsSync(path) ? undefined : 'names a program that does not exist'))
   BROWSER_PATH?: string;
 
-  @Setting('Pages that load in tabs at once. Further ones wait, taking turns by caller. A tab takes up to 130 MB.')
+  @Setting(
+    'Pages that load in tabs at once. Further ones wait, taking turns by caller. A tab takes about 40 MB, and what its page needs.',
+  )
   @WholeNumber(1, 64)
-  BROWSER_MAX_TABS = 4;
+  BROWSER_MAX_TABS = 6;
 
   @Setting('The page at which `login` starts. When unset: the first portal, else the first engine.')
   @WebUrl()

@@ -8,6 +8,8 @@ export interface PageState {
   repeats: boolean;
   /** Shadow roots, closed ones too. */
   roots: Set<ShadowRoot>;
+  /** When anything in the document or those roots last changed, in milliseconds since 1970. */
+  changedAt: number;
 }
 
 export type WatchedWindow = Window & typeof globalThis & { __gateway?: PageState };

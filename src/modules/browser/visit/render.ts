@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tooLarge } from '../../../common/net/http-reply.js';
 import { CdpError, type CdpSession } from '../cdp/session.js';
+import { type Observation, observe } from '../page-scripts/observe.js';
 import { invocation } from '../page-scripts/page-state.js';
 import { type Serialized, serialize } from '../page-scripts/serialize.js';
-import { type Observation, observe } from '../page-scripts/watch.js';
 import type { Arrival, Navigation } from './navigation.js';
-import { failedWith, isThin, QUIET_MS, Settling } from './settle.js';
+import { failedWith, isThin, Settling } from './settle.js';
 import { Traffic } from './traffic.js';
 
-/** A look costs a layout of the page, so it waits until the page's requests have ended, though not for long. */
-const WAIT = { stepMs: 8, longestMs: 250 };
+/** A look walks the whole page, so it waits until the page's requests have ended, though not for long. */
+const WAIT = { stepMs: 5, longestMs: 250 };
 const OBSERVE = invocation(observe);
 /** Models shrink anything taller until its text cannot be read. */
 const MAX_SCREENSHOT_HEIGHT = 2400;
@@ -72,12 +72,9 @@ export async function render(
       lookedAt = performance.now();
       watched = { shown, settling: new Settling(traffic(), lookedAt) };
     }
-    const waited = performance.now() - lookedAt;
-    if (
-      waited < (watched.settling.hasLooked ? QUIET_MS : WAIT.stepMs) ||
-      (waited < WAIT.longestMs && traffic().isBusy(performance.now(), false))
-    )
-      continue;
+    const at = performance.now();
+    const isEarly = at < watched.settling.nextLookAt || traffic().isBusy(at, false);
+    if (isEarly && at - lookedAt < WAIT.longestMs) continue;
     try {
       const seen = await session.evaluate<Observation>(OBSERVE);
       const now = performance.now();

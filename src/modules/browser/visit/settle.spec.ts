@@ -2,7 +2,15 @@ import { expect, test } from 'vitest';
 import { Settling } from './settle.js';
 import { Traffic } from './traffic.js';
 
-const FULL = { length: 900, prose: 800, loading: false, parsing: false, soonestTimer: null, repeats: false };
+const FULL = {
+  length: 900,
+  prose: 800,
+  loading: false,
+  parsing: false,
+  soonestTimer: null,
+  repeats: false,
+  stillMs: 0,
+};
 const MENU = { ...FULL, prose: 20 };
 
 /** When a page settles, given what it shows and what it requests as time passes. */
@@ -65,4 +73,8 @@ test('a short timer is waited for, and a long one only by a page with nothing to
 
 test('a page that never stops changing is read at the cap', () => {
   expect(settlesAt((now) => ({ ...FULL, length: now }))).toBe(5020);
+});
+
+test('the time for which a page was already still counts towards its quiet', () => {
+  expect(settlesAt((now) => ({ ...FULL, length: now < 40 ? 0 : 900, stillMs: now < 40 ? 0 : now - 21 }))).toBe(80);
 });

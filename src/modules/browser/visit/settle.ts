@@ -1,7 +1,7 @@
-import type { Observation } from '../page-scripts/watch.js';
+import type { Observation } from '../page-scripts/observe.js';
 import type { Traffic } from './traffic.js';
 
-export const QUIET_MS = 50;
+const QUIET_MS = 50;
 /** How long a page that looks unfinished is given to change, and the longest timer waited for otherwise. */
 const PATIENCE_MS = 1500;
 const CAP_MS = 5000;
@@ -22,18 +22,23 @@ export function failedWith(seen: Observation, refusal: number | undefined): numb
 export class Settling {
   private length = -Infinity;
   private changedAt = 0;
+  private lookedAt?: number;
 
   constructor(
     private readonly traffic: Traffic,
     private readonly startedAt: number,
   ) {}
 
-  get hasLooked(): boolean {
-    return this.length >= 0;
+  /** When a look is next worth its cost: as soon as the page could count as quiet, and then at intervals. */
+  get nextLookAt(): number {
+    const quietAt = Math.max(this.changedAt, this.traffic.lastEnd) + QUIET_MS;
+    return this.lookedAt === undefined ? this.startedAt : quietAt > this.lookedAt ? quietAt : this.lookedAt + QUIET_MS;
   }
 
   isSettled(seen: Observation, now: number): boolean {
-    if (Math.abs(seen.length - this.length) > NOISE_CHARS) [this.length, this.changedAt] = [seen.length, now];
+    this.lookedAt = now;
+    if (Math.abs(seen.length - this.length) > NOISE_CHARS)
+      [this.length, this.changedAt] = [seen.length, now - seen.stillMs];
     const age = now - this.startedAt;
     const unfinished = (isThin(seen) || seen.loading) && !seen.asksForInput;
     const busy = this.traffic.isBusy(now, unfinished) || (seen.parsing && (unfinished || age < PATIENCE_MS));

@@ -5,7 +5,7 @@ const DEFAULT_TOKENS = 9000;
  * Tokens per UTF-16 unit, on the high side: prose is cheap, while digits, symbols and most scripts are not.
  * The rates also keep a default part under 50 KiB and 2,000 lines, where OpenCode cuts.
  */
-function tokensOf(code: number): number {
+function rateOf(code: number): number {
   if (code >= 97 && code <= 122) return 0.35;
   if (code === 32) return 0.2;
   if (code === 10) return 4.7;
@@ -15,6 +15,9 @@ function tokensOf(code: number): number {
   if (isEastAsian || (code >= 0x2000 && code < 0x2070)) return 1.9;
   return code < 0x800 || code >= 0xd800 ? 2 : 3;
 }
+
+const ASCII_TOKENS = Float64Array.from({ length: 128 }, (_, code) => rateOf(code));
+const tokensOf = (code: number): number => (code < 128 ? (ASCII_TOKENS[code] as number) : rateOf(code));
 
 /** How much text may be returned: a number of characters that the caller gave, or else of tokens. */
 export class Budget {

@@ -9,7 +9,9 @@ const MOST_TOKENS = 13_000;
 
 /** The results within `budget`: the longest snippets are shortened, and only as a last resort is the list cut. */
 export function fitResults(results: Result[], budget: Budget): Result[] {
-  if (budget.cost(JSON.stringify(results)) <= budget.amount) return results;
+  const list = JSON.stringify(results);
+  // JSON has no line break, and nothing else costs more than a token for each byte. That spares the usual list the count.
+  if (Buffer.byteLength(list) <= budget.amount || budget.cost(list) <= budget.amount) return results;
   const most = budget.with(MOST_TOKENS);
   const kept: Result[] = [];
   let spent = 0;
