@@ -33,6 +33,8 @@ export function withDeadline<T>(
     const follow = () => abort(parent?.reason);
     const timer = setTimeout(() => abort(new GatewayError('timeout', message)), ms);
     parent?.addEventListener('abort', follow);
-    work(controller.signal).then(resolve, reject).finally(release);
+    const result = work(controller.signal);
+    result.then(release, release);
+    result.then(resolve, reject);
   });
 }

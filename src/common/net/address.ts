@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import { LRUCache } from 'lru-cache';
 
 export type Address = ipaddr.IPv4 | ipaddr.IPv6;
 
@@ -14,9 +15,12 @@ export function endpointOf(url: URL): Endpoint {
   return { host: url.hostname.replace(/^\[|\]$|(?<!\.)\.+$/g, ''), port: Number(url.port) || (secure ? 443 : 80) };
 }
 
+/** One call asks about the same few addresses a dozen times. */
+const parsed = new LRUCache<string, Address>({ max: 1000, memoMethod: (host) => ipaddr.process(host) });
+
 /** The address that `host` spells, with IPv4-mapped IPv6 unwrapped; undefined for a name. */
 export function parseAddress(host: string): Address | undefined {
-  return isIP(host) ? ipaddr.process(host) : undefined;
+  return isIP(host) ? parsed.memo(host) : undefined;
 }
 
 export function isLoopback(host: string): boolean {

@@ -3,8 +3,14 @@ import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/sdk/types.
 import type { Response } from 'express';
 import { openEventStream } from './event-stream.js';
 
-/** A string that the client does not read would be held twice, and be counted by its characters. */
-const bytesOf = (value: unknown, before = '', after = '') => Buffer.from(before + JSON.stringify(value) + after);
+/** A reply up to this length leaves in one write with its headers. */
+const SHORT_CHARS = 16_384;
+
+/** A long string that the client does not read would be held twice, and be counted by its characters. */
+function encode(value: unknown, before = '', after = ''): string | Buffer {
+  const text = before + JSON.stringify(value) + after;
+  return text.length <= SHORT_CHARS ? text : Buffer.from(text);
+}
 
 export interface ReplyShape {
   /** How many requests the POST holds. */
@@ -38,12 +44,12 @@ export class ReplyTransport implements Transport {
     if (response.writableEnded) return;
     const isAnswer = !('method' in message);
     const isWanted = !isAnswer || !this.cancelled.has(message.id);
-    if (isWanted && shape.stream) response.write(bytesOf(message, 'event: message\ndata: ', '\n\n'));
+    if (isWanted && shape.stream) response.write(encode(message, 'event: message\ndata: ', '\n\n'));
     else if (isWanted && isAnswer) answers.push(message);
     if (!isAnswer || ++this.settled < shape.expected) return;
     if (shape.stream) response.end();
     else if (answers.length === 0) response.status(202).end();
-    else response.setHeader('content-type', 'application/json').end(bytesOf(shape.batch ? answers : message));
+    else response.setHeader('content-type', 'application/json').end(encode(shape.batch ? answers : message));
   }
 
   /** A cancelled request gets no answer: its client has forgotten the id, and would report one as a fault. */

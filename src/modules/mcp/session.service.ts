@@ -1,6 +1,7 @@
 import { hash, randomBytes } from 'node:crypto';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { Response } from 'express';
+import { LRUCache } from 'lru-cache';
 import { BriefMap } from '../../common/brief-map.js';
 import type { Caller } from '../../common/call-context.js';
 import { GatewaySecret } from '../../common/gateway-secret.js';
@@ -13,12 +14,14 @@ const REMEMBER_ENDED_MS = 7 * 86_400_000;
 const MAX_STREAMS = 1024;
 
 /**
- * Sessions of 2025 clients. An id is a random value signed together with its caller, so nothing is kept per session:
+ * Sessions of 2025 clients. An id is a random value signed together with its caller, so nothing need be kept per session:
  * clients abandon them freely, and never start a new one after a 404.
  */
 @Injectable()
 export class SessionService implements OnModuleDestroy {
   private readonly streams = new Map<string, Response>();
+  /** Of the sessions in use, whose signatures need no second check. */
+  private readonly owners = new LRUCache<string, string>({ max: 2000 });
   private readonly calls = new BriefMap<string, AbortController>();
 
   constructor(
@@ -36,9 +39,7 @@ export class SessionService implements OnModuleDestroy {
   }
 
   async verify(id: string, caller: Caller): Promise<void> {
-    const dot = id.indexOf('.');
-    const genuine = this.secret.verifies(id.slice(dot + 1), 'session', id.slice(0, dot), caller.id);
-    if (genuine && !(await this.store.get(`ended:${id}`))) return;
+    if (this.isGenuine(id, caller) && !(await this.store.get(`ended:${id}`))) return;
     throw new HttpRefusal(404, 'Session not found. Connect again.', { rpcCode: RpcCode.sessionNotFound });
   }
 
@@ -80,6 +81,14 @@ export class SessionService implements OnModuleDestroy {
   /** An open stream would hold up the shutdown. Clients open it again by themselves. */
   onModuleDestroy(): void {
     for (const stream of this.streams.values()) stream.end();
+  }
+
+  private isGenuine(id: string, caller: Caller): boolean {
+    if (this.owners.get(id) === caller.id) return true;
+    const dot = id.indexOf('.');
+    const genuine = this.secret.verifies(id.slice(dot + 1), 'session', id.slice(0, dot), caller.id);
+    if (genuine) this.owners.set(id, caller.id);
+    return genuine;
   }
 
   private release(id: string): void {

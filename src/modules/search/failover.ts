@@ -19,6 +19,9 @@ export type Strategy = (sources: Source[], wanted: Wanted, context: CallContext)
  * Sources still at work in the end are stopped.
  */
 export const firstSound: Strategy = (sources, wanted, context) =>
+  (sources.length > 1 ? inOrder : everySource)(sources, wanted, context);
+
+const inOrder: Strategy = (sources, wanted, context) =>
   new Promise((resolve, reject) => {
     const pagesNeeded = Math.ceil(wanted.size / USUAL_PAGE_SIZE);
     const attempts: (Attempt | undefined)[] = [];

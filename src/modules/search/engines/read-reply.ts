@@ -24,6 +24,6 @@ export function readReply(engine: Engine, status: number, body: Uint8Array): Par
   if (parsed && 'reason' in parsed) return parsed;
   if (status >= 300) return statusFailure(status);
   if (parsed?.outcome !== 'results') return parsed ?? UNRECOGNISED;
-  const hits = cleanHits(parsed.hits.map((hit) => ({ ...hit, url: linkTarget(hit.url) })));
+  const hits = cleanHits(parsed.hits.map(({ title, url, snippet }) => ({ title, url: linkTarget(url), snippet })));
   return hits.length > 0 ? { ...parsed, hits } : UNRECOGNISED;
 }

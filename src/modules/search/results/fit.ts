@@ -7,11 +7,14 @@ const LEAST_SNIPPET_TOKENS = 30;
 /** A title or URL is of no use in part, so these may pass the budget, but not the 50 KiB at which clients cut a reply. */
 const MOST_TOKENS = 13_000;
 
+/** In JSON, escaped or not, no byte costs two tokens. This bound spares the usual list the exact count. */
+const mostTokensOf = ({ title, url, snippet, source }: Result): number =>
+  50 + 2 * (Buffer.byteLength(title) + url.length + Buffer.byteLength(snippet) + source.length);
+
 /** The results within `budget`: the longest snippets are shortened, and only as a last resort is the list cut. */
 export function fitResults(results: Result[], budget: Budget): Result[] {
-  const list = JSON.stringify(results);
-  // JSON has no line break, and nothing else costs more than a token for each byte. That spares the usual list the count.
-  if (Buffer.byteLength(list) <= budget.amount || budget.cost(list) <= budget.amount) return results;
+  const atMost = results.reduce((sum, result) => sum + mostTokensOf(result), 0);
+  if (atMost <= budget.amount || budget.cost(JSON.stringify(results)) <= budget.amount) return results;
   const most = budget.with(MOST_TOKENS);
   const kept: Result[] = [];
   let spent = 0;

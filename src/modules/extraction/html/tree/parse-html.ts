@@ -16,7 +16,7 @@ const SELF_CLOSING = tagSet('audio canvas iframe script select svg textarea titl
 
 export function parseHtml(html: string): Tree {
   // A browser ends a CDATA section at the first `>`, where the tokenizer would look for `]]>` to the end of the page.
-  return new TokenReader(html.replace(/<!\[CDATA\[/g, '<!CDATA[')).read();
+  return new TokenReader(html.includes('[CDATA[') ? html.replaceAll('<![CDATA[', '<!CDATA[') : html).read();
 }
 
 /** htmlparser2's own `Parser` takes quadratic time on deep nesting, so its tokens go to a `TreeBuilder` instead. */
