@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { relayUrl } from '../net/relay-access.js';
 import { withScheme } from '../net/scheme.js';
-import { Check, hasScheme, List, OneOf, Setting, WebUrl, WholeNumber } from './setting.decorators.js';
+import { Check, hasScheme, List, LongSecret, OneOf, Setting, WebUrl, WholeNumber } from './setting.decorators.js';
 
-export const BROWSER_MODES = ['cdp', 'storagestate', 'persistent'] as const;
+const BROWSER_MODES = ['cdp', 'storagestate', 'persistent'] as const;
 
 export type BrowserMode = (typeof BROWSER_MODES)[number];
 
@@ -33,7 +33,7 @@ export class BrowserSettings {
   @Setting('Says that `CDP_ENDPOINT` is a `websearch-gateway relay`, and is the token which that relay demands.', {
     secret: true,
   })
-  @Check((token: string) => (token.length >= 16 ? undefined : 'must have at least 16 characters'))
+  @LongSecret()
   BROWSER_RELAY_TOKEN?: string;
 
   @Setting('The saved login for `storagestate`. Replacing it renews the login, also in `persistent`.')

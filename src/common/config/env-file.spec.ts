@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -17,6 +17,7 @@ test.each([
   'NAME="a b" # why',
   "export NAME='a b'",
   'set NAME=a b',
+  'set "NAME=a b"',
   '$env:NAME = "a b"',
   'NAME: a b',
   '# note\r\n\r\nNAME=a b\r\n',
@@ -42,6 +43,22 @@ test.each([
 
 test.each(['utf8', 'utf16le'])('reads %s with a byte order mark', (encoding) => {
   expect(saved(Buffer.from('\ufeffNAME=für\r\n', encoding)).values).toEqual({ NAME: 'für' });
+});
+
+test('a value in a Windows code page is a fault, and a comment is none', () => {
+  const { faults } = saved(Buffer.from('# für alle\nA=1 # schön\nGROUPS=Geschäftsführung\n', 'latin1'));
+  expect(faults).toEqual([expect.stringMatching(/line 3 .*GROUPS.*UTF-8/)]);
+});
+
+test('says so when PowerShell has appended UTF-16', () => {
+  const { faults } = saved(Buffer.concat([Buffer.from('A=1\r\n'), Buffer.from('B=2\r\n', 'utf16le')]));
+  expect(faults).toEqual([expect.stringMatching(/line 2 is UTF-16/)]);
+});
+
+test('a folder of that name, which Docker makes for a missing mount, is a fault', () => {
+  const path = join(testFolder(), '.env');
+  mkdirSync(path);
+  expect(readEnvFile(path).faults).toEqual([expect.stringContaining('cannot be read (EISDIR)')]);
 });
 
 test('notices the ending that Notepad adds', () => {

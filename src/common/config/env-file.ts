@@ -11,12 +11,14 @@ export interface EnvFile {
 export function parseEnvFile(text: string): EnvFile {
   const file: EnvFile = { values: {}, faults: [] };
   text.split(/\r\n|\r|\n/).forEach((raw, index) => {
-    const line = raw.trim().replace(/^(set\s+|\$env:)/i, '');
-    if (line === '' || line.startsWith('#')) return;
+    const line = raw.trim().replace(/^set\s+"(.*)"$|^set\s+|^\$env:/i, '$1');
+    if (line.replaceAll('\0', '') === '' || line.startsWith('#')) return;
     const fault = (message: string) => file.faults.push(`.env line ${index + 1} ${message}`);
     // Hidden from dotenv, which would find a line break in "C:\new".
     const [name, value] = Object.entries(parse(line.replaceAll('\\', '\0')))[0] ?? [];
-    if (name === undefined || value === undefined) fault('is not of the form NAME=value');
+    if (line.includes('\0')) fault('is UTF-16, which PowerShell’s >> appends to any file: retype it in an editor');
+    else if (name === undefined || value === undefined) fault('is not of the form NAME=value');
+    else if (value.includes('\ufffd')) fault(`has a letter in ${name} that cannot be read: save the file as UTF-8`);
     else if (/^[^=]*=\s*[^\s"'`#]+#/.test(line)) fault(`has a # in ${name}, which starts a comment: quote the value`);
     else if (/^["'`“”„‘’]/.test(value)) fault(`must open and close the value of ${name} with the same straight quote`);
     else file.values[name.toUpperCase()] = value.replaceAll('\0', '\\');
@@ -25,7 +27,12 @@ export function parseEnvFile(text: string): EnvFile {
 }
 
 export function readEnvFile(path: string): EnvFile {
-  if (existsSync(path)) return parseEnvFile(readTextFile(path));
-  // Notepad adds the ending unasked.
-  return { values: {}, faults: existsSync(`${path}.txt`) ? [`${path}.txt must be named ${path}`] : [] };
+  try {
+    return parseEnvFile(readTextFile(path));
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code !== 'ENOENT') return { values: {}, faults: [`${path} cannot be read (${code})`] };
+    // Notepad adds the ending unasked.
+    return { values: {}, faults: existsSync(`${path}.txt`) ? [`${path}.txt must be named ${path}`] : [] };
+  }
 }

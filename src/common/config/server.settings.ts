@@ -1,5 +1,16 @@
 import { HostList } from '../net/host-list.js';
-import { Check, Hosts, hasScheme, List, Networks, OneOf, Setting, WebUrl, WholeNumber } from './setting.decorators.js';
+import {
+  Check,
+  Hosts,
+  hasScheme,
+  List,
+  LongSecret,
+  Networks,
+  OneOf,
+  Setting,
+  WebUrl,
+  WholeNumber,
+} from './setting.decorators.js';
 
 export class ServerSettings {
   @Setting('Address to listen on. Any but a loopback address needs a credential or `ANONYMOUS_NETWORKS`.')
@@ -53,7 +64,11 @@ export class ServerSettings {
   )
   REDIS_URL?: string;
 
-  @Setting('Signs session ids. When unset, one is made once and kept in `DATA_DIR`.', { secret: true })
+  @Setting(
+    'Signs MCP and admin sessions; 16 characters or more. When unset, one is made once and kept in `DATA_DIR`.',
+    { secret: true },
+  )
+  @LongSecret()
   GATEWAY_SECRET?: string;
 
   @Setting('Folder for what the gateway keeps between runs.')

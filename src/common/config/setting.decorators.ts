@@ -45,6 +45,13 @@ export function WholeNumber(min: number, max: number): PropertyDecorator {
   return all(parsedBy(parse), IsInt(options), Min(min, options), Max(max, options));
 }
 
+/** For a secret that only programs use, so that nobody has to remember it. */
+export function LongSecret(): PropertyDecorator {
+  return Check(({ length }: string) =>
+    length >= 16 ? undefined : 'must have at least 16 characters: make one with `openssl rand -hex 32`',
+  );
+}
+
 export function OneOf(choices: readonly string[]): PropertyDecorator {
   return all(
     parsedBy((text) => text.toLowerCase()),

@@ -37,6 +37,16 @@ test('a proxy password with a bare % is a fault', () => {
   expect(faultsOf({ HTTPS_PROXY: 'me:100%25sure@proxy.corp' })).toEqual([]);
 });
 
+test.each(['GATEWAY_SECRET', 'BROWSER_RELAY_TOKEN'])('%s needs 16 characters', (name) => {
+  expect(faultsOf({ [name]: 'x'.repeat(15) })).toEqual([expect.stringContaining(`${name} must have at least 16`)]);
+  expect(faultsOf({ [name]: 'x'.repeat(16) })).toEqual([]);
+});
+
+test('quotes that reach the environment are a fault, and not part of a token', () => {
+  expect(faultsOf({ API_TOKENS: '"one,two"' })).toEqual([expect.stringMatching(/^API_TOKENS has quotes/)]);
+  expect(faultsOf({}, 'API_TOKENS="one,two"')).toEqual([]);
+});
+
 test('a misspelt name in .env is noted', () => {
   expect(load({}, 'GATEWAY_TOKN=a\nPORT=1').unknownNames).toEqual(['GATEWAY_TOKN']);
 });

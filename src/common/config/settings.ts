@@ -57,6 +57,9 @@ function lookUp({ name, secret }: Declaration, sources: Variables[], faults: str
     const value = (source[name] || (name.endsWith('_PROXY') ? source[name.toLowerCase()] : ''))?.trim();
     const path = secret ? source[`${name}_FILE`]?.trim() : undefined;
     if (value && path) faults.push(`${name} and ${name}_FILE are both set: keep one`);
+    if (value && /^(["']).*\1$/.test(value)) {
+      faults.push(`${name} has quotes around its value, which docker’s --env-file and cmd’s set keep: remove them`);
+    }
     if (value) return value;
     if (!path) continue;
     try {

@@ -93,3 +93,8 @@ test('the examples in the docs are valid', () => {
   expect(examples.length).toBeGreaterThan(0);
   expect(examples.flatMap(([, text]) => parseConfigFile(text, 'docs').faults)).toEqual([]);
 });
+
+test('a value whose letters were lost to a Windows code page is a fault, and such a comment is none', () => {
+  const text = Buffer.from('# für alle\nadmins:\n  groups: [Geschäftsführung]\n', 'latin1').toString();
+  expect(parseConfigFile(text, 'g.yaml').faults).toEqual([expect.stringMatching(/^g.yaml line 3 .*UTF-8/)]);
+});

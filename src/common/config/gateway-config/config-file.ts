@@ -61,6 +61,19 @@ function aliasFault(document: Document, lines: LineCounter, name: string): strin
   return fault;
 }
 
+/** A file in a Windows code page loses its accented letters, and a group that had one would match nobody. */
+function encodingFaults(document: Document, lines: LineCounter, name: string): string[] {
+  const faults: string[] = [];
+  yaml().visit(document, {
+    Scalar(_key, { value, range }) {
+      if (!String(value).includes('\ufffd')) return;
+      const { line } = lines.linePos(range?.[0] ?? 0);
+      faults.push(`${name} line ${line} has a letter that cannot be read: save the file as UTF-8`);
+    },
+  });
+  return faults;
+}
+
 /** Never quotes a value, which may be a token. */
 function wording(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'invalid_value') return `must be one of ${issue.values.join(', ')}`;
@@ -108,6 +121,8 @@ export function parseConfigFile(source: string, name: string): ConfigFile {
       }),
     );
   }
+  const garbled = encodingFaults(document, lines, name);
+  if (garbled.length > 0) return unusable(garbled);
   const fault = (path: Path, message: string, shown = path) =>
     `${name} line ${lineOf(document, lines, path)}: ${spell(shown) || 'the file'} ${message}`;
   const unknownKey = (path: Path, key: string) =>
