@@ -19,7 +19,7 @@ export function commonModule(settings: Settings, log: Log): DynamicModule {
     ...groups.map((name) => ({ provide: SETTING_GROUPS[name], useValue: settings[name] })),
     { provide: GATEWAY_CONFIG, useValue: settings.config },
     { provide: Log, useValue: log },
-    { provide: Store, useFactory: openStore, inject: [SETTING_GROUPS.server, StatusBoard, Log] },
+    { provide: Store, useFactory: (board: StatusBoard) => openStore(settings, board, log), inject: [StatusBoard] },
     { provide: ByteBudget, useValue: new ByteBudget(settings.reach.MAX_PAGE_BYTES) },
     Lifecycle,
     Metrics,

@@ -1,8 +1,17 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream';
+import { createServer } from 'node:tls';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { loadSettings } from '../../src/common/config/settings.js';
 import { Log } from '../../src/common/logging/log.js';
 import { StatusBoard } from '../../src/common/status-board.js';
 import { openStore } from '../../src/common/store/open-store.js';
+import { createAuthority } from '../support/certificates.js';
+import { testFolder } from '../support/folder.js';
 import { startRedis } from '../support/redis.js';
 import { eventually } from '../support/waiting.js';
 
@@ -14,9 +23,10 @@ beforeAll(async () => {
 });
 afterAll(() => redis.stop());
 
-async function open(REDIS_URL) {
+async function open(REDIS_URL, more = {}) {
   const board = new StatusBoard();
-  const store = await openStore({ REDIS_URL }, board, new Log('silent'));
+  const values = { REDIS_URL, GATEWAY_SECRET: redis.env.GATEWAY_SECRET, ...more };
+  const store = await openStore(loadSettings({}, { values, faults: [] }), board, new Log('silent'));
   onTestFinished(() => store.onApplicationShutdown?.());
   const becomes = (state) => eventually(() => expect(board.entries.get('store').state).toBe(state));
   return Object.assign(store, { board, becomes });
@@ -114,8 +124,35 @@ test('a full Redis counts as unavailable', async () => {
   await store.becomes('shared');
 });
 
-test('a wrong password is named as the cause, and not repeated', async () => {
+test('a wrong password is named as the cause, also by a Redis that starts late, and not repeated', async () => {
+  await redis.stop();
   const { board } = await open(redis.url.replace(/:[\w-]+@/, ':mistaken@'));
-  expect(board.entries.get('store').detail).toMatch(/WRONGPASS/);
+  await redis.restart();
+  await eventually(() => expect(board.entries.get('store').detail).toMatch(/WRONGPASS/));
   expect(board.entries.get('store').detail).not.toContain('mistaken');
+});
+
+test('a database that the server lacks is named as the cause, and database 0 is not used in its place', async () => {
+  const [store, [neighbour]] = [await open(`${redis.url}/99`), await replicas()];
+  await store.set('leader', 'of another installation', HOUR);
+  expect(store.board.entries.get('store')).toMatchObject({ state: 'local', detail: expect.stringMatching(/DB index/) });
+  expect(await neighbour.get('leader')).toBeUndefined();
+});
+
+test('rediss:// names the server it wants, and trusts the company’s root from .env', async () => {
+  const [authority, NODE_EXTRA_CA_CERTS] = [await createAuthority(), join(testFolder(), 'root.pem')];
+  writeFileSync(NODE_EXTRA_CA_CERTS, authority.pem);
+  const url = new URL(redis.url);
+  const names = new Set();
+  const front = createServer(await authority.issue(['localhost']), (client) => {
+    names.add(client.servername);
+    pipeline(client, connect(url.port, url.hostname), client, () => {});
+  });
+  await once(front.listen(0, 'localhost'), 'listening');
+  onTestFinished(() => void front.close());
+  const secure = `rediss://:${url.password}@localhost:${front.address().port}`;
+
+  expect((await open(secure)).board.entries.get('store').state).toBe('local');
+  await (await open(secure, { NODE_EXTRA_CA_CERTS })).becomes('shared');
+  expect(names).toEqual(new Set(['localhost']));
 });

@@ -1,3 +1,4 @@
+import { rootCertificates } from 'node:tls';
 import { HostList } from '../net/host-list.js';
 import { readTextFile } from '../text-file.js';
 import { Check, Hosts, List, ProxyUrl, Setting, WholeNumber } from './setting.decorators.js';
@@ -47,4 +48,9 @@ export class ReachSettings {
   @Setting('Largest page or document, after decompression.')
   @WholeNumber(1024, 268_435_456)
   MAX_PAGE_BYTES = 33_554_432;
+
+  /** Unset where Node's own will do. Node reads the variable too, but not from `.env`. */
+  get trustedRoots(): string[] | undefined {
+    return this.NODE_EXTRA_CA_CERTS ? [...rootCertificates, readTextFile(this.NODE_EXTRA_CA_CERTS)] : undefined;
+  }
 }

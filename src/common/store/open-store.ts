@@ -1,14 +1,14 @@
-import type { ServerSettings } from '../config/server.settings.js';
+import type { Settings } from '../config/settings.js';
 import type { Log } from '../logging/log.js';
 import type { StatusBoard } from '../status-board.js';
 import { MemoryStore } from './memory.store.js';
 import { RedisStore } from './redis.store.js';
 import type { Store } from './store.js';
 
-export async function openStore({ REDIS_URL }: ServerSettings, board: StatusBoard, log: Log): Promise<Store> {
-  if (!REDIS_URL) return new MemoryStore();
+export async function openStore({ server, reach }: Settings, board: StatusBoard, log: Log): Promise<Store> {
+  if (!server.REDIS_URL) return new MemoryStore();
   const { RedisLink } = await import('./redis-link.js');
-  const link = new RedisLink(REDIS_URL);
+  const link = new RedisLink(server.REDIS_URL, reach.trustedRoots);
   link.on('up', () => {
     log.info('Redis is ready');
     board.post('store', { healthy: true, state: 'shared' });

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { Redis, type RedisOptions } from 'ioredis';
+import { endpointOf, parseAddress } from '../net/address.js';
 
 /** Raise the version when a record changes its shape: old and new replicas run side by side during an update. */
 const PREFIX = 'websearch:v1:';
@@ -24,6 +25,12 @@ const OPTIONS = {
   reconnectOnError: ({ message }) => message.startsWith('READONLY'),
 } satisfies RedisOptions;
 
+/** Hosted services and TLS routers pick the server by the name in the handshake, which ioredis leaves out. */
+function tlsFor(url: URL, ca?: string[]): RedisOptions['tls'] {
+  const { host } = endpointOf(url);
+  return url.protocol === 'rediss:' ? { ca, servername: parseAddress(host) ? undefined : host } : undefined;
+}
+
 function inTime<T>(reply: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     // After a busy spell of this process, timers run before the replies that arrived meanwhile are read.
@@ -46,12 +53,13 @@ export class RedisLink extends EventEmitter<LinkEvents> {
   private readonly channel: string;
   private readonly commands: Redis;
   private readonly news: Redis;
-  private state?: 'up' | 'down' | 'closed';
+  /** `refused` is down for a cause that Redis itself has named. */
+  private state?: 'up' | 'down' | 'refused' | 'closed';
   private heartbeat?: NodeJS.Timeout;
 
-  constructor(url: string) {
+  constructor(url: string, trustedRoots?: string[]) {
     super();
-    this.commands = new Redis(url, OPTIONS);
+    this.commands = new Redis(url, { ...OPTIONS, tls: tlsFor(new URL(url), trustedRoots) });
     this.news = this.commands.duplicate();
     // Channels ignore the database number, which is how two installations keep apart on one server.
     this.channel = `${PREFIX}news:${this.commands.options.db}`;
@@ -102,9 +110,12 @@ export class RedisLink extends EventEmitter<LinkEvents> {
 
   private check(): void {
     if (this.commands.status !== 'ready' || this.news.status !== 'ready') return;
+    // Refused its database, ioredis goes on in number 0, which may be another installation's.
+    const { db } = this.commands.options;
+    const selected = db ? this.commands.select(db) : undefined;
     // A write, because a server that is full or read-only still answers a ping.
     const write = this.commands.set('heartbeat', '1', 'PX', HEARTBEAT_MS);
-    inTime(Promise.all([write, this.news.subscribe(this.channel)])).then(
+    inTime(Promise.all([selected, write, this.news.subscribe(this.channel)])).then(
       () => this.recover(),
       (error) => this.fail(error),
     );
@@ -117,9 +128,11 @@ export class RedisLink extends EventEmitter<LinkEvents> {
     this.emit('settled');
   }
 
-  private fail({ code, message }: NodeJS.ErrnoException): void {
-    if (this.state === 'down' || this.state === 'closed') return;
-    this.state = 'down';
+  /** Tells an outage's first cause, and then a refusal: a Redis that was still starting may go on to want a password. */
+  private fail({ name, code, message }: NodeJS.ErrnoException): void {
+    const state = name === 'ReplyError' ? 'refused' : 'down';
+    if (this.state === state || this.state === 'refused' || this.state === 'closed') return;
+    this.state = state;
     this.emit('down', code ?? message);
     this.emit('settled');
   }
