@@ -6,7 +6,7 @@ image:
   pullPolicy: IfNotPresent
   pullSecrets: []
 
-# More than one brings a browser pod and a Redis with it.
+# More than one brings a browser pod and a Redis with it. At most 31: an update needs one more of the relay's 32 ports.
 replicas: 1
 
 # Any setting of docs/configuration.md, such as INTRANET_HOSTS.
@@ -17,7 +17,7 @@ env: {}
 secrets: {}
 
 # A Secret of your own to use instead, with those of the keys above that apply. Tools that run `helm template`, such
-# as Argo CD, need this: they would make new values at every sync.
+# as Argo CD, need this: they would make new values at every sync. Make each with `openssl rand -hex 32`.
 existingSecret: ""
 
 # The content of GATEWAY_CONFIG: portals, access rules and so on.

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { loadSettings } from '../../src/common/config/settings.js';
+import { adminPage } from '../../src/modules/console/pages/admin.page.js';
 import { createAuthority } from '../support/certificates.js';
 import { startChrome } from '../support/chrome.js';
 import { testFolder } from '../support/folder.js';
@@ -26,10 +27,10 @@ afterAll(() => cluster?.stop());
 async function install(namespace, values) {
   const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
   await cluster.api('/api/v1/namespaces', { metadata: { name: namespace, labels } });
-  const upgrade = async () => {
+  const upgrade = async (newValues = values) => {
     const { stderr } = await cluster.helm(
       ['upgrade', '--install', 'websearch', 'deploy/helm', '-n', namespace],
-      values,
+      newValues,
     );
     expect(stderr).not.toMatch(/warning/i);
   };
@@ -78,13 +79,18 @@ test('by default it is one replica with a volume, whose secrets outlast an upgra
 test('several replicas get a browser pod and a Redis, which only they may reach', async () => {
   const { deployments, list, settings, secrets } = await install('several', {
     replicas: 3,
-    env: { INTRANET_HOSTS: ['wiki.corp.example', 'hr.corp.example'], CACHE_MAX_BYTES: 100_000_000 },
+    env: {
+      INTRANET_HOSTS: ['wiki.corp.example', 'hr.corp.example'],
+      CACHE_MAX_BYTES: 100_000_000,
+      SHUTDOWN_DELAY_MS: 0,
+    },
     config: { portals: [{ name: 'wiki', kind: 'confluence', url: 'https://wiki.corp.example' }] },
     caBundle: (await createAuthority()).pem,
     ingress: { enabled: true, host: 'search.corp.example', className: 'nginx', tlsSecret: 'search-tls' },
   });
   expect(Object.keys(deployments)).toEqual(['websearch', 'websearch-browser', 'websearch-redis']);
   const { server, browser, cache, config } = await settings();
+  expect(server.SHUTDOWN_DELAY_MS).toBe(0);
   expect(server.REDIS_URL).toBe(`redis://:${(await secrets()).REDIS_PASSWORD}@websearch-redis:6379`);
   expect([browser.relay.host, cache.CACHE_MAX_BYTES, config.portals.length]).toEqual([
     'websearch-browser:9300',
@@ -97,9 +103,33 @@ test('several replicas get a browser pod and a Redis, which only they may reach'
   for (const name of ['websearch-browser', 'websearch-redis']) {
     expect(policies[name].spec).toMatchObject({ podSelector: deployments[name].spec.selector, ingress: replicasOnly });
   }
-  const { websearch: ingress } = await list('/apis/networking.k8s.io/v1', 'ingresses');
-  const admin = ingress.spec.rules[0].http.paths.find(({ path }) => path === '/admin').backend.service.name;
-  expect((await list('/api/v1', 'services'))[admin].spec.publishNotReadyAddresses).toBe(true);
+  const shutOff = policies.websearch.spec.egress[1].to.flatMap(({ ipBlock }) => ipBlock?.except ?? []);
+  expect(shutOff).toEqual(expect.arrayContaining(['169.254.0.0/16', '100.100.100.200/32', '168.63.129.16/32']));
+});
+
+test('the admin page and every file that it loads are served by unready pods too, and /mcp is not', async () => {
+  const { list } = await install('unready', { ingress: { enabled: true, host: 'search.corp.example' } });
+  const { paths } = (await list('/apis/networking.k8s.io/v1', 'ingresses')).websearch.spec.rules[0].http;
+  const services = await list('/api/v1', 'services');
+  const servesUnready = (address) => {
+    const { backend } = paths.find(({ path }) => `/${address}`.startsWith(path));
+    return Boolean(services[backend.service.name].spec.publishNotReadyAddresses);
+  };
+  const files = adminPage('token', '').match(/(?<=(src|href)=")\w[^"]*/g);
+  expect(files).toContain('assets/admin.js');
+  expect(['admin', 'admin/state', ...files, 'mcp'].filter((address) => !servesUnready(address))).toEqual(['mcp']);
+});
+
+test('one release grows to several replicas and shrinks again, on the same volume', async () => {
+  const { list, upgrade } = await install('growing');
+  const claims = async () =>
+    Object.entries(await list('/apis/apps/v1', 'deployments'))
+      .filter(([, { spec }]) => spec.template.spec.volumes?.[0].persistentVolumeClaim?.claimName === 'websearch-data')
+      .map(([name]) => name);
+  await upgrade({ replicas: 2 });
+  expect(await claims()).toEqual(['websearch-browser']);
+  await upgrade({ replicas: 1 });
+  expect(await claims()).toEqual(['websearch']);
 });
 
 test('a Secret, a Redis and a login of one’s own replace the chart’s', async () => {
@@ -110,12 +140,24 @@ test('a Secret, a Redis and a login of one’s own replace the chart’s', async
   expect((await single.settings()).browser.STORAGE_STATE_FILE).not.toBe(IMAGE_ENV.STORAGE_STATE_FILE);
 });
 
+test('a key whose entries are all commented out is the same as no key', async () => {
+  const ingress = { enabled: true, host: 'search.corp.example' };
+  const empty = { env: null, secrets: null, config: null, browser: { env: null } };
+  const { settings } = await install('empty', { replicas: 2, ingress, ...empty });
+  expect((await settings()).server.METRICS_PORT).toBe(9464);
+});
+
 test.each([
   [{ replicas: 2, browser: { mode: 'embedded' } }, 'Copies of a login'],
   [{ replicas: 2, redis: { bundled: false } }, 'need secrets.REDIS_URL'],
   [{ browser: { mode: 'tunnel' } }, 'tunnel.authorizedKeys'],
   [{ browser: { mode: 'cdp' } }, 'must be embedded, pod or tunnel'],
   [{ ingress: { enabled: true } }, 'ingress.host'],
+  [{ replicas: 2, secrets: { REDIS_PASSWORD: 'base/64=' } }, 'goes into a URL'],
+  [{ replicaCount: 3 }, 'replicaCount'],
+  [{ networkPolicy: { client: [] } }, 'client'],
+  [{ image: { tag: 20_270_102 } }, 'tag'],
+  [{ env: [{ name: 'LOG_LEVEL', value: 'debug' }] }, 'env'],
 ])('%j is refused with its cause', async (values, cause) => {
   await expect(cluster.helm(['template', 'deploy/helm'], values)).rejects.toThrow(cause);
 });

@@ -20,7 +20,7 @@
 {{- end }}
 
 {{- define "gateway.runsRedis" -}}
-{{- $given := or .Values.secrets.REDIS_URL .Values.env.REDIS_URL }}
+{{- $given := or (.Values.secrets).REDIS_URL (.Values.env).REDIS_URL }}
 {{- if and (gt (int .Values.replicas) 1) (not $given) }}
 {{- if .Values.redis.bundled }}true
 {{- else if not .Values.existingSecret }}{{ fail "Several replicas need secrets.REDIS_URL, or redis.bundled" }}

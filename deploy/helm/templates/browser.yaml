@@ -17,7 +17,7 @@ spec:
     metadata:
       labels: {{- include "gateway.selector" $self | nindent 8 }}
       annotations:
-        {{- include "gateway.restartOnChange" (list . .Values.secrets.BROWSER_RELAY_TOKEN .Values.caBundle) | nindent 8 }}
+        {{- include "gateway.restartOnChange" (list . (.Values.secrets).BROWSER_RELAY_TOKEN .Values.caBundle) | nindent 8 }}
     spec:
       {{- include "gateway.pod" . | nindent 6 }}
       containers:
@@ -28,7 +28,7 @@ spec:
             - name: BROWSER_RELAY_TOKEN
               valueFrom:
                 secretKeyRef: { name: {{ include "gateway.secret" . }}, key: BROWSER_RELAY_TOKEN }
-            {{- include "gateway.env" (mergeOverwrite $env .Values.browser.env) | trim | nindent 12 }}
+            {{- include "gateway.env" (mergeOverwrite $env (.Values.browser.env | default dict)) | trim | nindent 12 }}
           ports:
             - { name: relay, containerPort: 9300 }
           readinessProbe:

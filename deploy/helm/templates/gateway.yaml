@@ -13,6 +13,9 @@
 {{- $_ := set $env "BROWSER_PROXY_PORT" .Values.browser.proxyPort }}
 {{- end }}
 {{- if include "gateway.runsRedis" . }}
+{{- if regexMatch "[^\\w.~+=-]" (include "gateway.text" (.Values.secrets).REDIS_PASSWORD) }}
+{{- fail "secrets.REDIS_PASSWORD goes into a URL, so it may hold only letters, digits and . _ ~ + = -" }}
+{{- end }}
 {{- $_ := set $env "REDIS_URL" (printf "redis://:$(REDIS_PASSWORD)@%s-redis:6379" $name) }}
 {{- end }}
 apiVersion: apps/v1
@@ -52,7 +55,7 @@ spec:
           {{- include "gateway.container" . | nindent 10 }}
           envFrom:
             - secretRef: { name: {{ include "gateway.secret" . }} }
-          env: {{- include "gateway.env" (mergeOverwrite $env .Values.env) | trim | nindent 12 }}
+          env: {{- include "gateway.env" (mergeOverwrite $env (.Values.env | default dict)) | trim | nindent 12 }}
           ports:
             - { name: http, containerPort: 8787 }
             - { name: metrics, containerPort: 9464 }

@@ -14,13 +14,13 @@ from:
       matchLabels: {{- include "gateway.selector" (list . "gateway") | nindent 8 }}
 {{- end }}
 
-{{- /* Pages may be anywhere, so only the cloud's metadata service is shut off. A node's DNS cache is link-local too. */}}
+{{- /* Pages may be anywhere, so only the clouds' metadata services are shut off. A node's DNS cache is link-local too. */}}
 {{- define "gateway.toTheWeb" -}}
 - ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }]
 - to:
     - namespaceSelector: {}
-    - ipBlock: { cidr: 0.0.0.0/0, except: [169.254.0.0/16] }
-    - ipBlock: { cidr: "::/0", except: ["fe80::/10", "fd00:ec2::/32"] }
+    - ipBlock: { cidr: 0.0.0.0/0, except: [169.254.0.0/16, 100.100.100.200/32, 168.63.129.16/32, 192.0.0.192/32] }
+    - ipBlock: { cidr: "::/0", except: ["fe80::/10", "fd00:ec2::/32", "fd20:ce::254/128"] }
 {{- end }}
 
 {{- if .Values.networkPolicy.enabled }}

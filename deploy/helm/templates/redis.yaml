@@ -12,7 +12,7 @@ spec:
   template:
     metadata:
       labels: {{- include "gateway.selector" $self | nindent 8 }}
-      annotations: {{- include "gateway.restartOnChange" (list . .Values.secrets.REDIS_PASSWORD) | nindent 8 }}
+      annotations: {{- include "gateway.restartOnChange" (list . (.Values.secrets).REDIS_PASSWORD) | nindent 8 }}
     spec:
       {{- include "gateway.pod" . | nindent 6 }}
       containers:

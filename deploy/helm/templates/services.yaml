@@ -8,7 +8,7 @@ spec:
   ports:
     - { name: http, port: 80, targetPort: http }
 ---
-# An expired login can make every pod unready, and /admin is where it is renewed.
+# An expired login can make every pod unready, and /admin, with its scripts in /assets, is where it is renewed.
 apiVersion: v1
 kind: Service
 metadata: {{- include "gateway.metadata" (list . "admin") | nindent 2 }}
@@ -38,9 +38,11 @@ spec:
     - host: {{ .host | quote }}
       http:
         paths:
-          - path: /admin
+          {{- range list "/admin" "/assets" }}
+          - path: {{ . }}
             pathType: Prefix
             backend: { service: { name: {{ $name }}-admin, port: { name: http } } }
+          {{- end }}
           - path: /
             pathType: Prefix
             backend: { service: { name: {{ $name }}, port: { name: http } } }
