@@ -52,7 +52,9 @@ export class RelayedGateway {
     const opened = TAB_OPENED.exec(text)?.[1];
     if (opened) this.tabs.add(opened);
     else this.tabs.delete(TAB_CLOSED.exec(text)?.[1] ?? '');
-    this.gateway.send(text);
+    // A tab that was asked for just before the link ended opens after it.
+    if (this.ended.signal.aborted) this.closeTabs();
+    else this.gateway.send(text);
   }
 
   private async bind(port: number): Promise<void> {
@@ -69,9 +71,14 @@ export class RelayedGateway {
 
   private tidy(): void {
     this.ended.abort();
+    this.closeTabs();
+    setTimeout(() => this.chrome.close(), FAREWELL_MS).unref();
+  }
+
+  private closeTabs(): void {
     for (const targetId of this.tabs) {
       this.chrome.send(JSON.stringify({ id: 0, method: 'Target.closeTarget', params: { targetId } }));
     }
-    setTimeout(() => this.chrome.close(), FAREWELL_MS).unref();
+    this.tabs.clear();
   }
 }
