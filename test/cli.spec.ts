@@ -53,6 +53,11 @@ describe('read', () => {
     expect(JSON.parse(stdout).error.code).toBe('url_blocked');
   });
 
+  test('--json prints a fault in the settings as JSON too', async () => {
+    const { stdout } = await read([site.origin, '--json'], { READ_TIMEOUT_MS: 'long' });
+    expect(JSON.parse(stdout).error).toEqual({ code: 'invalid_input', message: expect.stringContaining('TIMEOUT') });
+  });
+
   test('passes its options on, and says how to get the rest', async () => {
     const { stdout, stderr } = await remote(site.origin, '--format', 'full', '--max-chars', '30');
     expect(stdout).toContain('Home');
@@ -87,4 +92,9 @@ describe('read', () => {
     expect(code).toBe(1);
     expect(stderr).toMatch(/missing required argument 'url'.*Usage:/s);
   });
+});
+
+test('a misspelt command is named, with the one that was meant', async () => {
+  const { code, stderr } = await runCommand(['serach', 'words']);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/unknown command 'serach'.*Did you mean search/s)]);
 });

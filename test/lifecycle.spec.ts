@@ -14,7 +14,7 @@ function folder() {
 test('starts with no settings, and reports itself healthy', async () => {
   const gateway = await startGateway();
   onTestFinished(gateway.stop);
-  expect(gateway.stdout).toContain(`claude mcp add --transport http websearch ${gateway.url}`);
+  expect(gateway.stdout).toContain(`claude mcp add --transport http --scope user websearch ${gateway.url}`);
   expect(await gateway.health()).toMatchObject({ ok: true, status: 'ok', service: 'websearch-gateway' });
   expect((await fetch(`${gateway.origin}/health/live`)).status).toBe(200);
 });

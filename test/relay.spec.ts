@@ -71,6 +71,13 @@ test('the relay serves nobody without its token, and no connection that it did n
   expect(await runCommand(['relay'])).toMatchObject({ code: 1, stderr: expect.stringContaining('RELAY_TOKEN') });
 });
 
+test('the relay refuses the gateways’ CDP_ENDPOINT, which leads to itself', async () => {
+  const port = await freePort();
+  const env = { ...relay.env, CDP_ENDPOINT: `127.0.0.1:${port}` };
+  const { code, stderr } = await runCommand(['relay', '--port', port], { env });
+  expect([code, stderr]).toEqual([1, expect.stringContaining('the relay’s own port')]);
+});
+
 test('a killed replica’s tabs are closed, and the other’s are left alone', async () => {
   const doomed = await startReplica();
   onTestFinished(doomed.stop);

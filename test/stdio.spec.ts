@@ -98,6 +98,16 @@ test('answers what is under way when its input ends, and survives lines that are
   ]);
 });
 
+test('refuses a line that is too long for the gateway, or for itself, and goes on', async () => {
+  const ping = (id, mebibytes) => ({ id, method: 'ping', params: { padding: 'x'.repeat(mebibytes * 2 ** 20) } });
+  const { answers } = await pipe(gateway.url, [ping(1, 11), ping(2, 2), ping(3, 0)]);
+  expect(answers.toSorted((a, b) => a.id - b.id)).toMatchObject([
+    { id: null, error: { code: -32_600, message: expect.stringContaining('longer than 10485760 bytes') } },
+    { id: 2, error: { message: expect.stringContaining('larger than') } },
+    { id: 3, result: {} },
+  ]);
+});
+
 test('keeps the session and its revision, goes on when the session is forgotten, and ends it', async () => {
   const server = await startSite({
     '/mcp': (request, response) => {

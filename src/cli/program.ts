@@ -14,7 +14,8 @@ const toolCommand = (name: string) =>
     .option('--json', 'print the structured result');
 
 program
-  .command('serve', { isDefault: true })
+  // As the default for any words, it would also take a misspelt command.
+  .command('serve', { isDefault: process.argv.length <= 2 })
   .description('run the gateway')
   .action(async () => (await import('./serve.command.js')).serve());
 

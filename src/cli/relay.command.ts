@@ -6,6 +6,7 @@ import { BrowserService } from '../modules/browser/browser.service.js';
 import { LaunchedModule } from '../modules/browser/relay/launched.module.js';
 import { Relay } from '../modules/browser/relay/relay.js';
 import { inProcess } from './in-process.js';
+import { stopSignal } from './stop-signal.js';
 
 interface RelayFlags {
   host: string;
@@ -18,6 +19,11 @@ export async function relay({ host, port, launch }: RelayFlags): Promise<void> {
   const settings = loadSettings({ ...process.env, HOST: '127.0.0.1' });
   const { BROWSER_RELAY_TOKEN: token, chromeEndpoints: endpoints, proxyPort: firstPort } = settings.browser;
   if (!token) throw new SettingsError(['BROWSER_RELAY_TOKEN must be set, to the same value as on the gateways']);
+  if (endpoints.some((endpoint) => endpoint.port === port)) {
+    throw new SettingsError([
+      `CDP_ENDPOINT has the relay’s own port, ${port}, as on a gateway: here it names Chrome’s`,
+    ]);
+  }
   const log = new Log(settings.server.LOG_LEVEL);
   const { server } = new Relay({ token, endpoints, firstPort, log });
   try {
@@ -26,7 +32,7 @@ export async function relay({ host, port, launch }: RelayFlags): Promise<void> {
     const { code } = error as NodeJS.ErrnoException;
     throw new SettingsError([`--host ${host} with --port ${port} cannot be listened on (${code})`]);
   }
-  const stopping = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
+  const stopping = stopSignal();
   console.log(`Relaying ${endpoints.map((endpoint) => endpoint.host).join(', then ')} at ${host}:${port}`);
 
   const runBrowser = (app: INestApplicationContext) => {

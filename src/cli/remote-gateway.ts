@@ -58,7 +58,7 @@ export class RemoteGateway {
     return fetch(this.root + path, { ...init, redirect: 'manual' }).catch((cause) => {
       const why = cause.cause?.code ?? cause.cause?.message ?? cause.message;
       const remedy = /CERT|SIGNATURE/.test(why)
-        ? ' If your company issued its certificate, set NODE_EXTRA_CA_CERTS.'
+        ? ' If your company issued its certificate, set NODE_EXTRA_CA_CERTS in the environment: .env is read too late for this.'
         : '';
       throw new GatewayError('unreachable', `No gateway answers at ${this.root} (${why}).${remedy}`, { cause });
     });

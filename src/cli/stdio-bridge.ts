@@ -1,11 +1,11 @@
 import { createParser } from 'eventsource-parser';
 import { withDeadline } from '../common/deadline.js';
 import { GatewayError } from '../common/gateway-error.js';
+import { RpcCode } from '../common/http/http-refusal.js';
 import { PATIENCE_MS, type RemoteGateway } from './remote-gateway.js';
 
 const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion';
 const SUBSCRIPTION = 'subscriptions/listen';
-const CODES = { parse: -32_700, invalid: -32_600, transport: -32_000 };
 const GOODBYE_MS = 1000;
 
 type Id = string | number;
@@ -64,10 +64,15 @@ export class StdioBridge {
   take(line: string): void {
     if (!line.trim()) return;
     const payload = parse(line);
-    if (payload === undefined) this.refuse(null, CODES.parse, 'The line is not JSON.');
-    else if (!isPayload(payload)) this.refuse(null, CODES.invalid, 'The line is not a JSON-RPC message.');
+    if (payload === undefined) this.reject('The line is not JSON.', RpcCode.parseError);
+    else if (!isPayload(payload)) this.reject('The line is not a JSON-RPC message.');
     else if (!Array.isArray(payload) && payload.method === 'notifications/cancelled') this.cancel(payload);
     else this.begin(payload, line);
+  }
+
+  /** Answers a line in which no request could be found. */
+  reject(message: string, code: number = RpcCode.invalidRequest): void {
+    this.refuse(null, code, message);
   }
 
   /** Waits for the answers that are still due, then ends the session. */
@@ -141,7 +146,7 @@ export class StdioBridge {
     const broken = `The connection to ${this.gateway.root} broke (${cause.message}). Try again.`;
     const message = String(cause instanceof GatewayError ? cause : new GatewayError('unreachable', broken));
     console.error(message);
-    for (const id of waiting) this.refuse(id, CODES.transport, message);
+    for (const id of waiting) this.refuse(id, RpcCode.refused, message);
   }
 
   private refuse(id: Id | null, code: number, message: string): void {

@@ -1,9 +1,11 @@
 // A client starts this anew for every chat, so it loads neither the settings, nor Nest, nor an MCP SDK.
-import { once } from 'node:events';
-import { createInterface } from 'node:readline';
 import { GatewayError } from '../common/gateway-error.js';
+import { linesOf } from './lines.js';
 import { RemoteGateway } from './remote-gateway.js';
 import { StdioBridge } from './stdio-bridge.js';
+
+/** Well above what the gateway takes, since its refusal can name the request and the bridge's cannot. */
+const MAX_LINE_BYTES = 10 * 2 ** 20;
 
 async function tokenOf({ GATEWAY_TOKEN, GATEWAY_TOKEN_FILE }: NodeJS.ProcessEnv): Promise<string | undefined> {
   if (GATEWAY_TOKEN || !GATEWAY_TOKEN_FILE) return GATEWAY_TOKEN?.trim();
@@ -22,8 +24,9 @@ export async function stdio(url: string): Promise<void> {
   const bridge = new StdioBridge(gateway, (message) => process.stdout.write(`${JSON.stringify(message)}\n`));
   // The client has gone, and exiting closes the connections, which cancels its calls.
   process.stdout.on('error', () => process.exit(0));
-  const lines = createInterface({ input: process.stdin, terminal: false });
-  lines.on('line', (line) => bridge.take(line));
-  await once(lines, 'close');
+  for await (const line of linesOf(process.stdin, MAX_LINE_BYTES)) {
+    if (line === undefined) bridge.reject(`The line is longer than ${MAX_LINE_BYTES} bytes.`);
+    else bridge.take(line);
+  }
   await bridge.end();
 }

@@ -1,4 +1,4 @@
-import { loadSettings } from '../common/config/settings.js';
+import { loadSettings, SettingsError } from '../common/config/settings.js';
 import { type ErrorCode, GatewayError } from '../common/gateway-error.js';
 import type { ToolResult } from '../modules/mcp/tools/tool.js';
 import { RemoteGateway } from './remote-gateway.js';
@@ -20,8 +20,9 @@ export async function callTool(
   for (const [option, value] of Object.entries(rest)) args[option.replace(/[A-Z]/g, '_$&').toLowerCase()] = value;
 
   return resultOf(name, args, server).catch((error) => {
-    if (json && error instanceof GatewayError) {
-      console.log(JSON.stringify({ error: { code: error.code, message: error.message } }));
+    if (json) {
+      const code = error instanceof SettingsError ? 'invalid_input' : GatewayError.from(error).code;
+      console.log(JSON.stringify({ error: { code, message: error.message } }));
     }
     throw error;
   });

@@ -36,9 +36,13 @@ const shellWord = (text: string) => (/^[\w:/.%@+=-]+$/.test(text) ? text : singl
 /** Double quotes are the only kind that Windows' own shell knows, so they are used wherever they are safe. */
 const quoted = (text: string) => (/["$`\\!]/.test(text) ? singleQuoted(text) : `"${text}"`);
 
+export function claudeCodeCommand({ url, token }: Connection): string {
+  const header = token ? ` --header ${quoted(`Authorization: Bearer ${token}`)}` : '';
+  return `claude mcp add --transport http --scope user ${NAME} ${shellWord(url)}${header}`;
+}
+
 export function clientSetups({ url, token, oauth }: Connection): ClientSetup[] {
   const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
-  const header = token ? ` --header ${quoted(`Authorization: Bearer ${token}`)}` : '';
   const remote = { url, headers };
   // Without the flag, mcp-remote refuses plain http to any other machine.
   const plain = url.startsWith('http:') ? ['--allow-http'] : [];
@@ -50,7 +54,7 @@ export function clientSetups({ url, token, oauth }: Connection): ClientSetup[] {
     {
       name: 'Claude Code',
       where: 'Run this in a terminal.',
-      snippet: `claude mcp add --transport http --scope user ${NAME} ${shellWord(url)}${header}`,
+      snippet: claudeCodeCommand({ url, token }),
       signIn: 'Then type /mcp in Claude Code to sign in.',
     },
     {

@@ -1,4 +1,4 @@
-export const TOPICS = ['login', 'browser', 'engines'] as const;
+const TOPICS = ['login', 'browser', 'engines'] as const;
 
 export type Topic = (typeof TOPICS)[number];
 
