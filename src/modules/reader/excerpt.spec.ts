@@ -161,6 +161,25 @@ describe('a query', () => {
     expect(text.split('\n', 2)).toEqual([`[Guide > Here | start=${document.markdown.indexOf(answer)}]`, answer]);
   });
 
+  const PERKS = [
+    'Employees can park their cars in the garage behind the building.',
+    'Employees can eat lunch and snacks in the cafeteria on the roof.',
+    'Employees can see a physician at the clinic when they are ill.',
+  ];
+  test.each([
+    ['Where do employees leave a vehicle?', 'garage'],
+    ['Where do employees get meals?', 'cafeteria'],
+    ['Is there a doctor for employees?', 'clinic'],
+  ])('tells apart by their meaning the passages that have the same of its words: %s', async (query, place) => {
+    const document = converted(ENGLISH + PERKS.map((perk) => `<h2>Perk</h2><p>${perk}</p>`).join(''));
+    expect((await take(document, { query })).text.split('\n')[1]).toContain(place);
+  });
+
+  test('that asks how many prefers a passage with a number', async () => {
+    const document = converted(`${ENGLISH}<h2>A</h2><p>Leave days are many.</p><h2>B</h2><p>Leave days are 30.</p>`);
+    expect((await take(document, { query: 'How much leave is there?' })).text).toMatch(/^\[B /);
+  });
+
   test('matches the headings above a passage', async () => {
     const document = converted(
       `${ENGLISH}<h2>Linux</h2><h3>Setup</h3><p>Use apt</p><h2>Windows</h2><h3>Setup</h3><p>Use winget</p>`,

@@ -23,3 +23,9 @@ export function* chunksOf(blocks: Blocks, span: Span, size: number): Generator<C
     if (heading) path = [...path.filter(({ level }) => level < heading.level), heading];
   }
 }
+
+/** A chunk's text without its heading's line, which its path stands for. */
+export function bodyOf(text: string, { start, end, path }: Chunk): string {
+  const whole = text.slice(start, end);
+  return path.at(-1)?.offset === start ? whole.replace(/^[^\n]*\n+(?=\S| +\S)/, '') : whole;
+}

@@ -2,14 +2,12 @@ import { Blocks } from '../text/blocks.js';
 import type { Budget } from '../text/budget.js';
 import { abridge } from '../text/outline.js';
 import type { Span } from '../text/sections.js';
-import { type Chunk, chunksOf } from './chunks.js';
-import { bodyOf, rank } from './ranking.js';
+import { bodyOf, type Chunk, chunksOf } from './chunks.js';
+import { rank } from './ranking.js';
 
-const CHUNK_CHARS = { least: 120, most: 700 };
+const CHUNK_CHARS = { least: 120, most: 600 };
 /** With no size given, passages take a tenth of the page, within these bounds. */
 const DEFAULT_CHARS = { least: 2000, most: 8000 };
-/** A chunk that scores less than this share of the best is left out, even if there is room. */
-const LEAST_SHARE = 0.25;
 const MAX_CANDIDATES = 300;
 const PATH = { headings: 3, chars: 60 };
 const TABLE_HEAD = /^\|[^\n]{0,400}\n\|[-:| ]{1,400}\n/;
@@ -58,7 +56,6 @@ export async function findPassages(
   };
   let picks: Choice[] = [];
   for (const candidate of ranked.slice(0, MAX_CANDIDATES)) {
-    if (candidate.score < best.score * LEAST_SHARE) break;
     const more = withChunk(picks, candidate, pick);
     const sum = (measure: 'chars' | 'cost') => more.reduce((total, entry) => total + entry[measure], 0);
     if (sum('chars') <= maxChars && sum('cost') <= budget.amount) picks = more;

@@ -20,6 +20,9 @@ const FILLER = new Set(
     什么 怎么 如何 多少 哪些 的 是 吗`),
 );
 
+const ASKS_FOR_NUMBER =
+  /\bhow (?:many|much|long|often|old|big|far|fast)\b|\bwhen\b|\bwhat (?:year|percent|share|price|size)|\bcost|\bwie (?:viel|lange|oft)|\bwann\b|多少/i;
+
 interface Term {
   word: string;
   stem: string;
@@ -55,9 +58,11 @@ function likeness(term: Term, word: string, stem: string): number {
 /** What a caller is looking for, as terms that also match other forms of a word and the members of compounds. */
 export class Query {
   readonly terms: Term[];
+  readonly wantsNumber: boolean;
   private readonly known = new Map<string, Match[]>();
 
   constructor(text: string) {
+    this.wantsNumber = ASKS_FOR_NUMBER.test(text);
     const terms = new Map<string, Term>();
     for (const word of wordsOf(text)) {
       const weight = FILLER.has(word) ? 0.05 : word.length === 1 ? 0.3 : 1;

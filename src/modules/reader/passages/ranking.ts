@@ -1,7 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Heading } from '../../extraction/extraction.types.js';
-import type { Chunk } from './chunks.js';
+import { bodyOf, type Chunk } from './chunks.js';
+import { Meaning } from './meaning.js';
 import { Query } from './query.js';
+import { type Direction, WordVectors } from './word-vectors.js';
 import { wordsOf } from './words.js';
 
 /** BM25's saturation and length normalisation. Chunks are of like size, so length matters little. */
@@ -9,13 +11,13 @@ const K1 = 1;
 const B = 0.3;
 /** What a word counts for in a chunk's own heading, and in those above it. */
 const HEADING_WEIGHT = { own: 1, outer: 0.3 };
-/** An answer often follows the words that lead up to it, so a chunk gets this much of its neighbours' scores. */
-const NEIGHBOUR_WEIGHT = 0.15;
+/** What each sign of an answer counts for. Fitted by logistic regression on the tuning questions in `bench/passages`. */
+const WEIGHT = { words: 5.2, rareWords: 5.1, outerHeading: 3.3, neighbour: 1.6, meaning: 4, length: 0.8, number: 1.3 };
+/** A chunk that has none of the query's words still matches if it is this close to it in meaning. */
+const LEAST_LIKENESS = 0.35;
+/** A chunk with less than this share of the best one's evidence is left out, even if there is room. */
+const LEAST_SHARE = 0.25;
 const CHUNKS_PER_TURN = 64;
-
-export interface RankedChunk extends Chunk {
-  score: number;
-}
 
 /** How well each term is matched: `best` by the closest word, `count` by all of them. */
 type Hits = Map<number, { best: number; count: number }>;
@@ -43,55 +45,102 @@ async function inTurns<T>(items: Iterable<T>, signal: AbortSignal, visit: (item:
   }
 }
 
-/** The chunks that match, best first, by BM25 over their text and headings. */
+/** What one pass over the page finds in a chunk. */
+interface Sighting {
+  chunk: Chunk;
+  hits: Hits;
+  /** Those in the headings above its own. */
+  outerHits: Hits;
+  direction: Direction;
+  length: number;
+  hasNumber: boolean;
+}
+
+/** The chunks that match, best first: by BM25 over their text and headings, and by their meaning. */
 export async function rank(
   text: string,
   chunks: Iterable<Chunk>,
   question: string,
   signal: AbortSignal,
-): Promise<RankedChunk[]> {
+): Promise<Chunk[]> {
+  const vectors = await WordVectors.load();
   const query = new Query(question);
+  const meaning = new Meaning(vectors, wordsOf(question));
   /** In how many chunks each term occurs. */
   const spread = query.terms.map(() => 0);
   const above: { heading: Heading; words: string[] }[] = [];
-  const found: { chunk: Chunk; hits: Hits; length: number }[] = [];
-  let [total, totalLength] = [0, 0];
-
+  const sightings: Sighting[] = [];
   await inTurns(chunks, signal, (chunk) => {
     const words = wordsOf(bodyOf(text, chunk));
-    total++;
-    totalLength += words.length;
-    const hits = addHits(new Map(), words, query);
+    if (words.length === 0) return;
+    const [hits, outerHits] = [addHits(new Map(), words, query), new Map()];
     for (const [term, { best }] of hits) spread[term] = (spread[term] ?? 0) + best ** 2;
+    const own = chunk.path.length - 1;
     for (const [depth, heading] of chunk.path.entries()) {
       if (above[depth]?.heading !== heading) above[depth] = { heading, words: wordsOf(heading.text) };
-      addHits(hits, above[depth].words, query, HEADING_WEIGHT[depth === chunk.path.length - 1 ? 'own' : 'outer']);
+      addHits(hits, above[depth].words, query, HEADING_WEIGHT[depth === own ? 'own' : 'outer']);
+      if (depth < own) addHits(outerHits, above[depth].words, query);
     }
-    if (words.length > 0 && isRelevant(hits, query)) found.push({ chunk, hits, length: words.length });
+    const direction = meaning.add(words, above[own]?.words ?? []);
+    const hasNumber = query.wantsNumber && words.some((word) => /\d/.test(word));
+    sightings.push({ chunk, hits, outerHits, direction, length: words.length, hasNumber });
   });
 
-  const worth = query.terms.map(({ weight }, term) => weight * Math.log((total + 1) / (0.5 + (spread[term] ?? 0))));
-  const scored: (RankedChunk & { own: number })[] = [];
-  await inTurns(found, signal, ({ chunk: { start, end, path }, hits, length }) => {
-    const damping = K1 * (1 - B + (B * length * total) / totalLength);
-    let own = 0;
-    for (const [term, { best, count }] of hits)
-      own += ((worth[term] ?? 0) * Math.sqrt(best) * count) / (count + damping);
+  // Some chunk is always the closest in meaning, so that alone does not show that the page has anything to say.
+  if (!sightings.some(({ hits }) => isRelevant(hits, query))) return [];
+
+  const usualLength = sightings.reduce((sum, { length }) => sum + length, 0) / sightings.length;
+  const rareness = spread.map((count) => Math.log((sightings.length + 1) / (0.5 + count)));
+  const worths = query.terms.map(({ weight }, term) => weight * (rareness[term] ?? 0));
+  // Scaled so that the other signs weigh the same beside a long query as beside a short one.
+  const scale = Math.hypot(...worths);
+  const rarities = query.terms.map(({ word }) => vectors.rarityOf(word));
+
+  const scored: Scored[] = [];
+  await inTurns(sightings, signal, ({ chunk, hits, outerHits, direction, length, hasNumber }) => {
+    const damping = K1 * (1 - B + (B * length) / usualLength);
+    let [bm25, evidence] = [0, 0];
+    for (const [term, { best, count }] of hits) {
+      const worth = (worths[term] ?? 0) / scale;
+      const part = (worth * Math.sqrt(best) * count) / (count + damping);
+      bm25 += part;
+      evidence += part * (WEIGHT.words + WEIGHT.rareWords * (rarities[term] ?? 1));
+      evidence += WEIGHT.outerHeading * worth * (outerHits.get(term)?.best ?? 0);
+    }
+    const likeness = meaning.likenessOf(direction);
+    evidence += WEIGHT.meaning * Math.max(0, likeness);
+    const odds = WEIGHT.meaning * Math.min(0, likeness) + WEIGHT.length * Math.log(length + 1);
+    const matches = likeness >= LEAST_LIKENESS || isRelevant(hits, query);
+    const entry = { chunk, matches, bm25, evidence, odds: odds + (hasNumber ? WEIGHT.number : 0) };
     const last = scored.at(-1);
-    const neighbour = last?.path === path && last.end === start ? last : undefined;
-    if (neighbour) neighbour.score = Math.max(neighbour.score, neighbour.own + NEIGHBOUR_WEIGHT * own);
-    scored.push({ start, end, path, own, score: own + NEIGHBOUR_WEIGHT * (neighbour?.own ?? 0) });
+    if (last?.chunk.path === chunk.path) {
+      last.odds += WEIGHT.neighbour * bm25;
+      entry.odds += WEIGHT.neighbour * last.bm25;
+    }
+    scored.push(entry);
   });
-  return scored.sort((a, b) => b.score - a.score);
+  return bestFirst(scored.filter(({ matches }) => matches));
+}
+
+interface Scored {
+  chunk: Chunk;
+  matches: boolean;
+  bm25: number;
+  /** For its being about the query. */
+  evidence: number;
+  /** What else makes it likelier to hold an answer. */
+  odds: number;
+}
+
+function bestFirst(scored: Scored[]): Chunk[] {
+  const least = LEAST_SHARE * scored.reduce((most, { evidence }) => Math.max(most, evidence), 0);
+  return scored
+    .filter(({ evidence }) => evidence >= least)
+    .sort((a, b) => b.evidence + b.odds - a.evidence - a.odds)
+    .map(({ chunk }) => chunk);
 }
 
 /** Filler alone makes no match, unless the query has nothing else. */
 function isRelevant(hits: Hits, { terms }: Query): boolean {
   return [...hits.keys()].some((term) => terms[term]?.weight === terms[0]?.weight);
-}
-
-/** A chunk's text without its heading's line, which its path stands for. */
-export function bodyOf(text: string, { start, end, path }: Chunk): string {
-  const whole = text.slice(start, end);
-  return path.at(-1)?.offset === start ? whole.replace(/^[^\n]*\n+(?=\S| +\S)/, '') : whole;
 }
