@@ -2,9 +2,11 @@ import { fileURLToPath } from 'node:url';
 import { overHttp } from './mcp-client.mjs';
 import { freePort, startProgram } from './processes.mjs';
 
+export const MAIN = fileURLToPath(new URL('../dist/main.js', import.meta.url));
+
 export const gateway = {
   name: 'websearch-gateway',
-  async start({ origin, folder, login, chromium }) {
+  async start({ origin, folder, login, chromium, settings }) {
     const port = await freePort();
     const env = {
       PORT: port,
@@ -15,10 +17,11 @@ export const gateway = {
       // The origin forwards nothing, so no real page can lead out of this machine.
       HTTPS_PROXY: origin,
       ...(login && { STORAGE_STATE_FILE: login, BROWSER_PATH: await chromium() }),
+      ...settings,
     };
-    const main = fileURLToPath(new URL('../dist/main.js', import.meta.url));
     return {
-      ...(await startProgram([main], { env, cwd: folder, port })),
+      ...(await startProgram([MAIN], { env, cwd: folder, port })),
+      port,
       async connect() {
         const call = await overHttp(port);
         return {

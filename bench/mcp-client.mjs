@@ -3,6 +3,7 @@ import { createInterface } from 'node:readline';
 import { Client } from 'undici';
 
 const protocolVersion = '2025-11-25';
+const HEADERS = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
 let lastId = 0;
 
 /** Shakes hands through `send`, and returns the function that calls a tool and gives its text. */
@@ -10,12 +11,13 @@ async function openSession(send) {
   const request = (method, params) => send({ jsonrpc: '2.0', id: ++lastId, method, params });
   await request('initialize', { protocolVersion, capabilities: {}, clientInfo: { name: 'bench', version: '1' } });
   await send({ jsonrpc: '2.0', method: 'notifications/initialized' });
-  return async (name, args) => {
-    const { result, error } = await request('tools/call', { name, arguments: args });
-    const text = result?.content.map((block) => block.text).join('\n');
-    if (error || result.isError) throw new Error(error?.message ?? text);
-    return text;
-  };
+  return async (name, args) => textOf(await request('tools/call', { name, arguments: args }));
+}
+
+function textOf({ result, error }) {
+  const text = result?.content.map((block) => block.text).join('\n');
+  if (error || result.isError) throw new Error(error?.message ?? text);
+  return text;
 }
 
 /** Plain requests to one origin, over kept-alive connections. Resolves with the headers and the body as text. */
@@ -43,7 +45,7 @@ export function requester(origin) {
 
 export function overHttp(port) {
   const request = requester(`http://127.0.0.1:${port}`);
-  const sent = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+  const sent = { ...HEADERS };
   return openSession(async (message) => {
     const { headers, text } = await request({
       method: 'POST',
@@ -58,6 +60,22 @@ export function overHttp(port) {
     const isStream = headers['content-type']?.includes('event-stream');
     return JSON.parse(isStream ? text.slice(text.lastIndexOf('\ndata: ') + 6) : text);
   });
+}
+
+/** The 2026 era has no handshake: each request says who sends it. */
+export function overModernHttp(port) {
+  const request = requester(`http://127.0.0.1:${port}`);
+  const revision = '2026-07-28';
+  const _meta = {
+    'io.modelcontextprotocol/protocolVersion': revision,
+    'io.modelcontextprotocol/clientCapabilities': {},
+  };
+  return async (name, args) => {
+    const headers = { ...HEADERS, 'mcp-protocol-version': revision, 'mcp-method': 'tools/call', 'mcp-name': name };
+    const message = { jsonrpc: '2.0', id: ++lastId, method: 'tools/call', params: { name, arguments: args, _meta } };
+    const { text } = await request({ method: 'POST', path: '/mcp', headers, body: JSON.stringify(message) });
+    return textOf(JSON.parse(text));
+  };
 }
 
 export function overStdio({ stdin, stdout }) {

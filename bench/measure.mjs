@@ -28,7 +28,7 @@ async function drive(callers, workload, { origin, seconds }) {
   return { ...outcome, made, elapsed: (performance.now() - started) / 1000 };
 }
 
-const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
+export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 
 /** Starts a contender, warms it up, and measures it under all callers and then under one. */
 export async function measure(contender, workload, setting) {

@@ -14,7 +14,7 @@ const WORDS = (
 ).split(' ');
 
 const repeat = (count, part) => Array.from({ length: count }, (_, index) => part(index)).join('\n');
-const prose = (seed, length) =>
+export const prose = (seed, length) =>
   Array.from({ length }, (_, i) => WORDS[(seed * 7 + i * i + i) % WORDS.length]).join(' ');
 const links = (count) =>
   `<ul>${repeat(count, (i) => `<li class="menu-item"><a href="/topic/${i}">${prose(i, 3)}</a></li>`)}</ul>`;

@@ -22,6 +22,13 @@ const listens = (port) =>
     socket.on('error', () => resolve(false));
   });
 
+export async function untilListening(port, child, lastWords = () => '') {
+  while (!(await listens(port))) {
+    if (child.exitCode !== null) throw new Error(`${child.spawnargs.join(' ')} exited.\n${lastWords()}`);
+    await sleep(20);
+  }
+}
+
 /** Starts a Node program with no environment but `env`, and waits until it listens on `port`, if one is given. */
 export async function startProgram(args, { node = process.execPath, env, cwd, port }) {
   const log = join(cwd, 'stderr.log');
@@ -30,10 +37,7 @@ export async function startProgram(args, { node = process.execPath, env, cwd, po
   const exited = once(child, 'exit');
   const end = () => child.kill();
   process.on('exit', end);
-  while (port && !(await listens(port))) {
-    if (child.exitCode !== null) throw new Error(`${args[0]} exited:\n${readFileSync(log, 'utf8')}`);
-    await sleep(50);
-  }
+  if (port) await untilListening(port, child, () => readFileSync(log, 'utf8'));
   async function stop() {
     process.off('exit', end);
     end();

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { docx, drawn, pdf, wordParagraph } from './support/documents.js';
+import { docx, drawn, pdf, wordParagraph } from '../bench/documents/writers.mjs';
 import { startGateway } from './support/gateway.js';
 import { startIntranet } from './support/intranet.js';
 import { startSignedIn } from './support/modes.js';

@@ -10,7 +10,7 @@ import {
   sheetRow,
   wordParagraph,
   xlsx,
-} from './support/documents.js';
+} from '../bench/documents/writers.mjs';
 import { startGateway } from './support/gateway.js';
 import { article, reply, startSite } from './support/site.js';
 

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { gzipSync } from 'node:zlib';
-import { strToU8, zipSync } from 'fflate';
+import { docx, wordParagraph } from '../documents/writers.mjs';
 import { codeOf, SESSION, searchResults } from '../pages.mjs';
 
 const HTML = { 'content-type': 'text/html; charset=utf-8' };
@@ -10,7 +10,6 @@ const PROSE = `<p>${'Record any drift of the gauge in the log after each shift. 
 
 const article = (id) => `<h1>Unit ${id}</h1>${PROSE}<p>The calibration code of this unit is ${codeOf(id)}.</p>`;
 const page = (id) => `<!doctype html><title>Unit ${id}</title><main>${article(id)}</main>`;
-const paragraph = (text) => `<w:document><w:body><w:p><w:r><w:t>${text}</w:t></w:r></w:p></w:body></w:document>`;
 
 /** By a path's first segment. Each gives a status, headers and a body, or nothing to stall. */
 const ROUTES = {
@@ -20,7 +19,7 @@ const ROUTES = {
     headers.cookie?.includes(`${SESSION.name}=${SESSION.value}`) ? ROUTES.page(id) : [401, HTML, 'Sign in'],
   app: (id) => [200, HTML, `<title>App</title><main id="root"></main><script src="/script/${id}"></script>`],
   script: (id) => [200, { 'content-type': 'text/javascript' }, `root.innerHTML = ${JSON.stringify(article(id))}`],
-  docx: (id) => [200, {}, zipSync({ 'word/document.xml': strToU8(paragraph(`The code is ${codeOf(id)}.`)) })],
+  docx: (id) => [200, {}, docx(wordParagraph(`The code is ${codeOf(id)}.`))],
   loop: (id) => [302, { location: `/loop/${id}` }, ''],
   reset: (_id, { socket }) => void socket.destroy(),
   stall() {},

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
+import { docx, wordParagraph } from '../../bench/documents/writers.mjs';
 import { commandsOf, megabytesOf } from '../../bench/processes.mjs';
-import { docx, wordParagraph } from './documents.js';
 import { startIntranet } from './intranet.js';
 import { startLoad } from './load.js';
 import { startSignedIn } from './modes.js';

@@ -80,8 +80,8 @@ describe('origins that send too much', () => {
       const outcomes = await Promise.all(Array.from({ length: 150 }, () => scene.read('anonymous', '/large')));
       expect(new Set(outcomes)).toEqual(new Set(['ok', 'overloaded']));
     });
-    // The pages come to 3.6 GiB. Their conversion may take CONVERT_MEMORY_MB on top of the gateway's 1 GiB.
-    expect(peak).toBeLessThan(1024 + 576);
+    // The pages come to 3.6 GiB.
+    expect(peak).toBeLessThan(1024);
     expect(await scene.read('signed in', '/large')).toBe('ok');
     await load.finish();
     await scene.isQuiet();

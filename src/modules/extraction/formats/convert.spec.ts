@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { converted, markdownOf, refusalOf } from '../../../../test/support/conversion.js';
 import {
   compoundFile,
   docx,
@@ -10,7 +9,8 @@ import {
   wordParagraph,
   xlsx,
   zip,
-} from '../../../../test/support/documents.js';
+} from '../../../../bench/documents/writers.mjs';
+import { converted, markdownOf, refusalOf } from '../../../../test/support/conversion.js';
 
 const PAGE = '<!DOCTYPE html><title>T</title><p>Some <b>bold</b> words</p>';
 const REPORT = pdf([drawn('Report', 50, 50)]);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { docx, wordParagraph } from '../../../../bench/documents/writers.mjs';
 import { converted, markdownOf } from '../../../../test/support/conversion.js';
-import { docx, wordParagraph } from '../../../../test/support/documents.js';
 
 const level = (depth, style, text) =>
   `<w:lvl w:ilvl="${depth}"><w:numFmt w:val="${style}"/><w:lvlText w:val="${text}"/></w:lvl>`;

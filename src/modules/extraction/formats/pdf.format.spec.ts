@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { drawn, drawnJapanese, pdf } from '../../../../bench/documents/writers.mjs';
 import { converted, markdownOf, refusalOf } from '../../../../test/support/conversion.js';
-import { drawn, drawnJapanese, pdf } from '../../../../test/support/documents.js';
 
 const bodyOf = async (drawing) => (await markdownOf(pdf([drawing.join('')]))).replace('## Page 1\n\n', '');
 

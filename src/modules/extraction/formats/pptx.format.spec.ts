@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { pptx, shape } from '../../../../bench/documents/writers.mjs';
 import { converted } from '../../../../test/support/conversion.js';
-import { pptx, shape } from '../../../../test/support/documents.js';
 
 test('gives the slides in the order of the show, with titles, nested bullets, tables and notes', async () => {
   const cell = (text) => `<a:tc><a:p><a:r><a:t>${text}</a:t></a:r></a:p></a:tc>`;

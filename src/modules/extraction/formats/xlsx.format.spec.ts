@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { sheetRow, xlsx } from '../../../../bench/documents/writers.mjs';
 import { converted, markdownOf } from '../../../../test/support/conversion.js';
-import { sheetRow, xlsx } from '../../../../test/support/documents.js';
 
 test('gives each sheet a heading, keeps titles above the table, and drops empty rows and columns', async () => {
   const far = '<row r="900000"><c r="A900000" t="s"><v>0</v></c><c r="XFD900000" t="b"><v>1</v></c></row>';
