@@ -102,6 +102,17 @@ test('replicas keep what they knew while Redis is dead, and hand in their writes
   expect([await b.get('before'), await b.claim('mail', HOUR)]).toEqual(['known', false]);
 });
 
+test('a replica that starts after Redis has restarted learns what the others knew', async () => {
+  const [old] = await replicas();
+  const keys = Array.from({ length: 1000 }, () => randomUUID());
+  for (const key of keys) await old.set(key, 'told', HOUR);
+  await redis.restart();
+  const [late] = await replicas();
+  await eventually(async () =>
+    expect([await late.get(keys[0]), await late.get(keys.at(-1))]).toEqual(['told', 'told']),
+  );
+});
+
 test('a silent Redis is noticed without a call, and then nothing waits for it', async () => {
   const [store] = await replicas();
   redis.freeze();

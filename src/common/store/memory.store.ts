@@ -44,6 +44,11 @@ export class MemoryStore extends Store {
     return { count: ++window.count, resetInMs: window.endsAt - now };
   }
 
+  /** What `set` and `claim` keep, each with the time that it has left. */
+  entries(): { key: string; value: string; ttlMs: number }[] {
+    return [...this.values].map(([key, value]) => ({ key, value, ttlMs: this.values.getRemainingTTL(key) }));
+  }
+
   // A gateway with this store has no other replica to talk to.
   announce(): void {}
 

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { OnApplicationShutdown } from '@nestjs/common';
+import type { Redis } from 'ioredis';
 import { LRUCache } from 'lru-cache';
 import { MemoryStore } from './memory.store.js';
 import type { RedisLink } from './redis-link.js';
@@ -11,6 +12,9 @@ const COUNT = `
   if redis.call('PTTL', KEYS[1]) < 0 then redis.call('PEXPIRE', KEYS[1], ARGV[1]) end
   return { count, redis.call('PTTL', KEYS[1]) }`;
 
+/** Few enough for Redis to answer well within the link's patience. */
+const RESTORED_AT_ONCE = 200;
+
 type News = { topic: string; message: string } | { key: string; value: string; ttl: number };
 
 /** Redis takes only a positive whole number of milliseconds. */
@@ -18,7 +22,7 @@ const whole = (ms: number) => Math.max(1, Math.ceil(ms));
 
 /**
  * The store of several replicas. Each also keeps a copy of what any of them has set, so that it can go on alone while
- * Redis is away, and hands in its own writes when Redis is back.
+ * Redis is away. When Redis is back, it hands in its own writes, and whatever else a restart has made Redis forget.
  */
 export class RedisStore extends Store implements OnApplicationShutdown {
   private readonly local = new MemoryStore();
@@ -30,6 +34,7 @@ export class RedisStore extends Store implements OnApplicationShutdown {
     link.on('news', (news) => this.hear(news as News));
     link.on('up', () => {
       for (const [key, value] of [...this.unsent]) this.share(key, value, this.unsent.getRemainingTTL(key));
+      this.restore();
     });
   }
 
@@ -87,6 +92,17 @@ export class RedisStore extends Store implements OnApplicationShutdown {
       this.link.publish({ key, value, ttl } satisfies News),
     ]);
     if (stored && this.unsent.peek(key) === value) this.unsent.delete(key);
+  }
+
+  /** For the replicas that start later, and have no copy. */
+  private async restore(): Promise<void> {
+    const known = this.local.entries();
+    while (known.length > 0) {
+      const batch = known.splice(0, RESTORED_AT_ONCE);
+      const offer = (redis: Redis) =>
+        Promise.all(batch.map(({ key, value, ttlMs }) => redis.set(key, value, 'PX', whole(ttlMs), 'NX')));
+      if (!(await this.link.ask(offer))) return;
+    }
   }
 
   private hear(news: News): void {
