@@ -13,6 +13,10 @@ beforeAll(async () => {
   wiki.routes['*'] = article('Otters', 'Our own otters are fed at noon, behind the main building.');
   site = await startSite({
     '/short': article('Rivers', `${FILLER}<h2>Habits</h2><p>Otters hold hands while they sleep.</p>${FILLER}`),
+    '/filters': article(
+      'Rivers',
+      `<p>This site is an example of a site.</p><h2>Habits</h2><p>Otters swim.</p>${FILLER}`,
+    ),
     '/long': article('水獭', '<p>水獭生活在河流里，otters 喜欢吃鱼，也喜欢在岸边玩耍和休息。</p>'.repeat(3000)),
     '/together': (request, response) => {
       waiting.push(() => reply(article('Otters'))(request, response));
@@ -40,6 +44,12 @@ test('the top results get passages, and a page that fails keeps its snippet', as
   expect(results[1]).toMatchObject({ snippet: 'otters sleep', error: expect.stringMatching(/^http_error: .*404/) });
   expect(Object.keys(results[2])).toEqual(['title', 'url', 'snippet', 'source']);
   expect((await search(gateway, 'otters sleep')).results[0].passages).toBeUndefined();
+});
+
+test('an operator such as site: is not looked for in the pages', async () => {
+  answerWith('/filters');
+  const [{ passages }] = (await search(gateway, 'site:site.example otters', { read: 1 })).results;
+  expect(passages.map(({ path }) => path)).toEqual(['Rivers > Habits']);
 });
 
 test('the pages are opened at once, with progress', async () => {

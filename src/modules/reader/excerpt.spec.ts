@@ -175,6 +175,43 @@ describe('a query', () => {
     expect((await take(document, { query })).text.split('\n')[1]).toContain(place);
   });
 
+  const MANUAL = filler(
+    'The client is told the max size of a body, and it can reach version 2 in 3 steps or 1. Plan C is to use C. ',
+  );
+  test.each([
+    ['What does client_max_body_size do?', 'Set <code>client_max_body_size</code>.'],
+    ['client_max_body_size是什么', 'Set client_max_body_size.'],
+    ['version 2.3.1', 'Fixed in 2.3.1.'],
+    ['Can I use C++?', 'Only C++.'],
+    ['How do I reach IT?', 'Call IT.'],
+    ['??', 'Write a ?? b.'],
+    ['max body size', 'Mind the <b>max</b> body size.'],
+    ['the step "told the client"', 'We told the client.'],
+    ['email', 'Send an e-mail.'],
+    ['Wi-Fi', 'Join the WiFi.'],
+    ['1500', 'Pay 1,500 dollars.'],
+    ['constructor', 'Call the constructor.'],
+  ])('puts the exact match for %s before passages that are full of its words', async (query, answer) => {
+    const near = '<h2>Near</h2><p>Not 2.3.10, 1.2.3.1, C# or my_client_max_body_size.</p>';
+    const document = converted(`${MANUAL}${near}<h2>Here</h2><p>${answer}</p>${MANUAL}`);
+    expect((await take(document, { query })).text).toMatch(/^\[Here /);
+  });
+
+  test('for a code does not match a code that begins alike', async () => {
+    expect(await take(converted(`${ENGLISH}<p>E40171 is a fault.</p>`), { query: 'E40172' })).toMatchObject({
+      passages: 0,
+    });
+  });
+
+  test('may hold any punctuation', async () => {
+    const property = fc.asyncProperty(fc.string({ minLength: 1 }), async (noise) => {
+      const query = `${noise} office ${noise}`.trim();
+      const { text } = await take(plain(`${'The office is open.\n\n'.repeat(300)}A b ${query} c d`), { query });
+      expect(text).toContain('office');
+    });
+    await fc.assert(property, { seed: 4, numRuns: 100 });
+  });
+
   test('that asks how many prefers a passage with a number', async () => {
     const document = converted(`${ENGLISH}<h2>A</h2><p>Leave days are many.</p><h2>B</h2><p>Leave days are 30.</p>`);
     expect((await take(document, { query: 'How much leave is there?' })).text).toMatch(/^\[B /);

@@ -53,6 +53,10 @@ export function sitesOf({ text, includeDomains }: Query): string[] {
   return [...includeDomains, ...[...typed].map(([, site = '']) => site)];
 }
 
+/** The operators that say where to search rather than what for. */
+export const FILTER_OPERATOR =
+  /(?<!\S)(?:[-(]?(?:site|filetype|ext|inurl|lang|language|loc|before|after):\S+|in(?:title|body|text):)/g;
+
 const wordsIn = (text: string) =>
   text
     .toLowerCase()

@@ -8,7 +8,7 @@ import { PolicyService } from '../policy/policy.service.js';
 import type { Passage } from '../reader/passages/passages.js';
 import { ReaderService } from '../reader/reader.service.js';
 import { Budget } from '../reader/text/budget.js';
-import { carriesQuery } from './query.js';
+import { carriesQuery, FILTER_OPERATOR } from './query.js';
 import type { Result } from './results/fusion.js';
 import { SearchService } from './search.service.js';
 
@@ -50,13 +50,14 @@ export class ResultReader {
     const room = Math.max(whole.amount - whole.cost(JSON.stringify(results)), whole.amount * LEAST_SHARE);
     const budget = whole.with(room / top.length);
     const message = 'The page was not read in the time that this call had left. Open it with read_webpage.';
+    const sought = query.replace(FILTER_OPERATOR, ' ').trim();
     let done = 0;
 
     const open = async (result: Result): Promise<ReadResult> => {
       try {
         this.checkLead(result, query);
         const passages = await withDeadline({ parent: context.signal, ms, message }, (signal) =>
-          this.reader.passages({ url: result.url, query, budget }, { ...context, signal }),
+          this.reader.passages({ url: result.url, query: sought, budget }, { ...context, signal }),
         );
         return { ...result, passages };
       } catch (thrown) {

@@ -20,6 +20,8 @@ const FILLER = new Set(
     什么 怎么 如何 多少 哪些 的 是 吗`),
 );
 
+export const isFiller = (word: string): boolean => FILLER.has(word);
+
 const ASKS_FOR_NUMBER =
   /\bhow (?:many|much|long|often|old|big|far|fast)\b|\bwhen\b|\bwhat (?:year|percent|share|price|size)|\bcost|\bwie (?:viel|lange|oft)|\bwann\b|多少/i;
 
@@ -47,8 +49,8 @@ function isMember(part: string, whole: string): boolean {
 function likeness(term: Term, word: string, stem: string): number {
   if (stem === term.stem) return 1;
   if (term.weight < 1 || /^\d/.test(word)) return 0;
-  // Endings in languages for which there is no stemmer.
-  const shared = sharedPrefix(word, term.word);
+  // Endings in languages for which there is no stemmer. A code with other digits is another code.
+  const shared = /\d/.test(term.word) ? 0 : sharedPrefix(word, term.word);
   if (shared >= 4 && shared >= Math.max(word.length, term.word.length) - (shared > 4 ? 3 : 2))
     return shared > 4 ? 0.7 : 0.3;
   if (isMember(term.stem, word)) return 0.5;

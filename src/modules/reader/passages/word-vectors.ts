@@ -23,6 +23,11 @@ export class WordVectors {
   static load(): Promise<WordVectors> {
     WordVectors.loading ??= readFile(new URL('word-vectors.bin', import.meta.url)).then(
       (file) => new WordVectors(file),
+      (error) => {
+        // Being out of file handles, say, must not fail every later query.
+        WordVectors.loading = undefined;
+        throw error;
+      },
     );
     return WordVectors.loading;
   }

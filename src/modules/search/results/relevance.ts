@@ -1,3 +1,4 @@
+import { FILTER_OPERATOR } from '../query.js';
 import type { Hit } from '../source.js';
 
 /** Hits that score less probably answer some other query. */
@@ -10,8 +11,7 @@ const ENOUGH_TERMS = 6;
 /** Shorter endings, such as `ing`, are everywhere. */
 const MIN_ENDING = 4;
 
-const OPERATOR =
-  /(?<!\S)(?:-\S+|\(?(?:site|filetype|ext|inurl|lang|language|loc|before|after):\S+|in(?:title|body|text):)/g;
+const OPERATOR = new RegExp(String.raw`(?<!\S)-\S+|${FILTER_OPERATOR.source}`, 'g');
 const UNSPACED =
   '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}';
 /** Scripts that do not set their words apart yield overlapping pairs of characters. */
