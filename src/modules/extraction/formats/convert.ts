@@ -4,8 +4,8 @@ import type { Converted, Format } from './format.js';
 import { identify } from './identify.js';
 import { damaged } from './parts/damaged.js';
 import { listLinks } from './parts/list-links.js';
+import { noteLostCharacters } from './parts/read-text.js';
 import { Source } from './source.js';
-import { noteLostCharacters } from './text.format.js';
 
 /** A small file can repeat one long string without end, and the result has to fit the gateway's own memory. */
 const MAX_MILLION_CHARS = 50;

@@ -1,7 +1,7 @@
 import { BlockWriter } from '../markdown/block-writer.js';
 import type { Format } from './format.js';
 import { writeGrid } from './parts/grid.js';
-import { readText } from './text.format.js';
+import { readText } from './parts/read-text.js';
 
 /** A tie goes to the earlier one: commas are the likeliest to occur inside values, as in `1,5`. */
 const DELIMITERS = ['\t', ';', '|', ','];

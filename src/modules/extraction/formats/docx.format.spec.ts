@@ -34,6 +34,13 @@ test('keeps emphasis, links, insertions and footnotes, and drops deleted and hid
   );
 });
 
+test('a link in a footnote’s text box is not taken for the body’s link with the same id', async () => {
+  const box =
+    '<w:txbxContent><w:p><w:hyperlink r:id="link"><w:r><w:t>Boxed</w:t></w:r></w:hyperlink></w:p></w:txbxContent>';
+  const footnotes = `<w:footnote w:id="1"><w:p>${box}</w:p></w:footnote>`;
+  expect(await markdownOf(docx(wordParagraph('Pay'), { footnotes }))).toBe('Pay\n\n[^1]: Boxed');
+});
+
 test('repeats a merged cell in each of its rows', async () => {
   const cell = (text, merge = '') => `<w:tc><w:tcPr>${merge}</w:tcPr>${wordParagraph(text)}</w:tc>`;
   const rows = [cell('Meals', '<w:vMerge w:val="restart"/>') + cell('a|b'), cell('', '<w:vMerge/>') + cell('40')];

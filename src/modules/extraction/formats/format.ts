@@ -5,7 +5,7 @@ import type { Source } from './source.js';
 export type Converted = Pick<Extraction, 'markdown'> & Partial<Extraction>;
 
 export interface Format {
-  /** As errors name it, such as `PDF file`. */
+  /** As errors name it, such as `a PDF file`. */
   name: string;
   /** Proof from the bytes, which beats whatever the server says. Binary formats have only this. */
   signature?(source: Source): boolean;

@@ -2,8 +2,7 @@ import type { Extraction } from '../extraction.types.js';
 import { convertHtml } from '../html/convert-html.js';
 import { BlockWriter } from '../markdown/block-writer.js';
 import type { Format } from './format.js';
-import { writeHeading } from './parts/grid.js';
-import { refuseIfGarbled } from './text.format.js';
+import { refuseIfGarbled } from './parts/read-text.js';
 
 /** The standard says 1,024, but real pages put scripts before their `meta` element. */
 const CHARSET_WITHIN_BYTES = 16_384;
@@ -32,7 +31,7 @@ function titled(page: Extraction): Extraction {
   const { title, headings, markdown } = page;
   if (!title || !markdown || headings.length > 0 || markdown.includes(title)) return page;
   const writer = new BlockWriter();
-  writeHeading(writer, 1, title);
+  writer.plainHeading(1, title);
   writer.block(markdown);
   return { ...page, markdown: writer.toString(), headings: writer.headings };
 }

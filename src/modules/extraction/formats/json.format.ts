@@ -1,6 +1,6 @@
 import { fencedCode } from '../markdown/code.js';
 import type { Format } from './format.js';
-import { readText } from './text.format.js';
+import { readText } from './parts/read-text.js';
 
 const LINE_CHARS = 200;
 const TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[}\]]?,(?!\s*\n)|\n/g;

@@ -1,6 +1,6 @@
 import type { Heading } from '../extraction.types.js';
 import type { Format } from './format.js';
-import { readText } from './text.format.js';
+import { readText } from './parts/read-text.js';
 
 const FRONT_MATTER = /^---\n[\w-]+:[\s\S]{0,8000}?\n---(?:\n|$)/;
 const MAX_HEADING_CHARS = 500;

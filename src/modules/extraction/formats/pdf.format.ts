@@ -2,7 +2,6 @@ import { GatewayError } from '../../../common/gateway-error.js';
 import { BlockWriter } from '../markdown/block-writer.js';
 import { escapeDestination } from '../markdown/escape.js';
 import type { Converted, Format } from './format.js';
-import { writeHeading } from './parts/grid.js';
 import { openPdf, type Pdf } from './pdf/open-pdf.js';
 import { inReadingOrder } from './pdf/reading-order.js';
 import { rowsOf } from './pdf/rows.js';
@@ -52,7 +51,7 @@ function write(pages: Page[], total: number): Converted {
   if (total > pages.length) writer.block(`(Only the first ${pages.length} of ${total} pages were read.)`);
   const bodySize = bodySizeOf(pages.flatMap(({ spans }) => spans));
   pages.forEach(({ spans, links }, index) => {
-    writeHeading(writer, 2, `Page ${index + 1}`, [`page=${index + 1}`]);
+    writer.plainHeading(2, `Page ${index + 1}`, [`page=${index + 1}`]);
     if (spans.length === 0) writer.block('(This page has no text layer.)');
     const size = Math.max(bodySize, bodySizeOf(spans));
     writePage(writer, blocksOf(rowsOf(inReadingOrder(spans))), size);

@@ -3,7 +3,7 @@ import { escapeText } from '../markdown/escape.js';
 import type { Format } from './format.js';
 import { partOf, propertiesOf, relationsOf } from './office/package.js';
 import { plainTextOf, roleOf, SlideWriter } from './office/slide.js';
-import { writeHeading } from './parts/grid.js';
+import { flagOf } from './office/values.js';
 import { parseXml } from './parts/xml-tree.js';
 
 const MAIN_PART = 'ppt/presentation.xml';
@@ -20,9 +20,9 @@ export const pptx: Format = {
       const slide = parseXml(archive.text(part));
       const relations = relationsOf(archive, part);
       const title = slide.all('sp').find((shape) => /^(?:title|ctrTitle)$/.test(roleOf(shape)));
-      const label = `Slide ${index + 1}${/^(?:0|false)$/.test(slide.attribute('show') ?? '') ? ' (hidden)' : ''}`;
+      const label = `Slide ${index + 1}${flagOf(slide.attribute('show'), true) ? '' : ' (hidden)'}`;
       const text = title && plainTextOf(title);
-      writeHeading(writer, 2, text ? `${label}: ${text}` : label, [`slide=${index + 1}`]);
+      writer.plainHeading(2, text ? `${label}: ${text}` : label, [`slide=${index + 1}`]);
       new SlideWriter(writer, archive, relations, title).write(slide);
 
       const shapes = parseXml(archive.text(partOf(relations, 'notesSlide'))).all('sp');

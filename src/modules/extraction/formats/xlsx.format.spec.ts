@@ -26,6 +26,11 @@ test.each([
   expect(await markdownOf(book)).toContain(`| ${shown} |`);
 });
 
+test('reads a truth value in each spelling', async () => {
+  const cells = ['1', 'true', '0', 'false'].map((value) => `<c t="b"><v>${value}</v></c>`).join('');
+  expect(await markdownOf(xlsx({ A: `<row>${cells}</row>` }))).toContain('| TRUE | TRUE | FALSE | FALSE |');
+});
+
 test('gives the stored result of a formula, or else the formula itself', async () => {
   const book = xlsx({ A: '<row><c><f>1+1</f><v>2</v></c><c><f>SUM(A1)</f></c></row>' });
   expect(await markdownOf(book)).toContain('| 2 | =SUM(A1) |');

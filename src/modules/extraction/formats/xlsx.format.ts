@@ -2,8 +2,9 @@ import { BlockWriter } from '../markdown/block-writer.js';
 import type { Format } from './format.js';
 import { numberFormats } from './office/cell-number.js';
 import { partOf, propertiesOf, relationsOf } from './office/package.js';
+import { flagOf } from './office/values.js';
 import { readWorksheet, stringOf } from './office/worksheet.js';
-import { writeGrid, writeHeading } from './parts/grid.js';
+import { writeGrid } from './parts/grid.js';
 import { parseXml } from './parts/xml-tree.js';
 
 const MAIN_PART = 'xl/workbook.xml';
@@ -20,7 +21,7 @@ export const xlsx: Format = {
       return node.name === 'si';
     });
     const formats = numberFormats(parseXml(archive.text(partOf(relations, 'styles'))));
-    const from1904 = /^(?:1|true)$/.test(book.child('workbookPr')?.attribute('date1904') ?? '');
+    const from1904 = flagOf(book.child('workbookPr')?.attribute('date1904'));
 
     const writer = new BlockWriter();
     for (const sheet of book.all('sheet')) {
@@ -28,7 +29,7 @@ export const xlsx: Format = {
       const rows = readWorksheet(archive.text(part), { strings, formats, from1904 }, relationsOf(archive, part));
       if (rows.length === 0) continue;
       const { name = 'Sheet', state = 'visible' } = sheet.attributes;
-      writeHeading(writer, 2, state === 'visible' ? name : `${name} (hidden)`);
+      writer.plainHeading(2, state === 'visible' ? name : `${name} (hidden)`);
       writeGrid(writer, rows);
     }
     return { ...propertiesOf(archive), markdown: writer.toString(), headings: writer.headings };

@@ -1,7 +1,7 @@
 import { fencedCode } from '../markdown/code.js';
 import type { Format } from './format.js';
 import { convertFeed } from './parts/feed.js';
-import { readText } from './text.format.js';
+import { readText } from './parts/read-text.js';
 
 const DECLARATION_WITHIN_BYTES = 1024;
 const LONG_LINE = /^.{1000,}/gm;

@@ -1,5 +1,5 @@
 import type { Heading } from '../extraction.types.js';
-import { escapeLineStart } from './escape.js';
+import { escapeInline, escapeLineStart } from './escape.js';
 
 interface Container {
   /** Starts the container's first line. */
@@ -34,6 +34,11 @@ export class BlockWriter {
     const line = inline.replaceAll('\n', ' ').replace(/(?<=^| )#+$/, '\\$&');
     const offset = this.block(`${'#'.repeat(level)} ${line}`);
     this.headings.push({ level, text, offset, anchors });
+  }
+
+  plainHeading(level: number, title: string, anchors: string[] = []): void {
+    const text = title.replace(/\s+/g, ' ').trim();
+    this.heading(level, escapeInline(text), text, anchors);
   }
 
   /** Writes finished Markdown, such as a table or fenced code, and returns where its first line starts. */

@@ -7,6 +7,7 @@ import { cellText, writeGrid } from '../parts/grid.js';
 import { parseXml, type XmlNode } from '../parts/xml-tree.js';
 import { ListWriter } from './list-writer.js';
 import { linkOf, type Relations } from './package.js';
+import { flagOf } from './values.js';
 
 const MAX_CHART_POINTS = 10_000;
 
@@ -90,7 +91,7 @@ export class SlideWriter {
     for (const row of table.all('tr')) {
       const above = rows.at(-1);
       const textOf = (cell: XmlNode, column: number) =>
-        /^(?:1|true)$/.test(cell.attribute('vMerge') ?? '') ? (above?.[column] ?? '') : cellText(plainTextOf(cell));
+        flagOf(cell.attribute('vMerge')) ? (above?.[column] ?? '') : cellText(plainTextOf(cell));
       rows.push(row.all('tc').map(textOf));
     }
     if (rows.length > 0) this.writer.block(pipeTable(rows));

@@ -4,7 +4,8 @@ import { expandSpans, pipeTable, type SpanningCell } from '../../markdown/table.
 import type { XmlNode } from '../parts/xml-tree.js';
 import { ListWriter } from './list-writer.js';
 import type { Relations } from './package.js';
-import { indexBy, settingOf, type WordNumbering } from './word-numbering.js';
+import { indexBy, settingOf } from './values.js';
+import type { WordNumbering } from './word-numbering.js';
 import { WordText } from './word-text.js';
 
 const MAX_STYLE_ANCESTORS = 10;
@@ -42,7 +43,7 @@ export class WordBody {
       const { markdown, boxes } = new WordText(paragraph, relations, true);
       return [
         label && markdown ? `${escapeInline(label)} ${markdown}` : markdown,
-        ...boxes.map((box) => this.flatten(box)),
+        ...boxes.map((box) => this.flatten(box, relations)),
       ];
     });
     return lines.filter(Boolean).join('\n').replaceAll('\n', '<br>');

@@ -1,4 +1,5 @@
 import type { XmlNode } from '../parts/xml-tree.js';
+import { indexBy, settingOf } from './values.js';
 
 const LEVELS = 9;
 const ROMAN = Object.entries({
@@ -16,12 +17,6 @@ const ROMAN = Object.entries({
   iv: 4,
   i: 1,
 });
-
-export const settingOf = (node: XmlNode | undefined, name: string, ...rest: string[]): string | undefined =>
-  node?.child(name, ...rest)?.attribute('val');
-
-export const indexBy = (nodes: XmlNode[], attribute: string): Map<string | undefined, XmlNode> =>
-  new Map(nodes.map((node) => [node.attribute(attribute), node]));
 
 /** Counts numbered paragraphs as Word does: the numbers that a text refers to are stored nowhere. */
 export class WordNumbering {

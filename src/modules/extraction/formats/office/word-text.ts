@@ -1,14 +1,14 @@
 import { type Emphasis, InlineBuilder } from '../../markdown/inline-builder.js';
 import type { XmlNode } from '../parts/xml-tree.js';
 import { linkOf, type Relations } from './package.js';
+import { flagOf } from './values.js';
 
 const EMPHASES = Object.entries<Emphasis>({ b: '**', i: '*', strike: '~~' });
 /** Properties, tracked deletions, the second copy of a drawing, and phonetic guides. */
 const SKIPPED = new Set(['pPr', 'rPr', 'del', 'moveFrom', 'Fallback', 'rt']);
 const CHARACTERS = new Map(Object.entries({ tab: ' ', ptab: ' ', noBreakHyphen: '-' }));
 
-const isOn = (flag: XmlNode | undefined) =>
-  flag !== undefined && !/^(?:0|false|off)$/.test(flag.attribute('val') ?? '');
+const isOn = (flag: XmlNode | undefined) => flag !== undefined && flagOf(flag.attribute('val'), true);
 
 /** The inline content of one Word paragraph. */
 export class WordText {

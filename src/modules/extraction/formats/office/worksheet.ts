@@ -2,6 +2,7 @@ import { GatewayError } from '../../../../common/gateway-error.js';
 import { parseXml, type XmlNode } from '../parts/xml-tree.js';
 import { showNumber } from './cell-number.js';
 import { linkOf, type Relations } from './package.js';
+import { flagOf } from './values.js';
 
 const MAX_CELLS = 5_000_000;
 const MAX_MERGED_CELLS = 100_000;
@@ -40,7 +41,7 @@ function valueIn(cell: XmlNode, { strings, formats, from1904 }: Workbook): strin
     return formula ? `=${formula}` : '';
   }
   if (type === 's') return strings[Number(stored)] ?? '';
-  if (type === 'b') return stored === '1' ? 'TRUE' : 'FALSE';
+  if (type === 'b') return flagOf(stored) ? 'TRUE' : 'FALSE';
   return type === 'n' ? showNumber(stored, formats[Number(style)] ?? '', from1904) : stored;
 }
 

@@ -3,7 +3,7 @@ import { convertHtml } from '../../html/convert-html.js';
 import { BlockWriter } from '../../markdown/block-writer.js';
 import { escapeDestination, escapeLabel, escapeText } from '../../markdown/escape.js';
 import type { Converted } from '../format.js';
-import { writeHeading } from './grid.js';
+import { webUrl } from './web-url.js';
 import { parseXml, type XmlNode } from './xml-tree.js';
 
 /** Atom's inline XHTML, which is wrapped so that it reaches the HTML converter in one piece. */
@@ -20,7 +20,7 @@ export function convertFeed(xml: string, url: string): Converted | undefined {
   const channel = root.child('channel') ?? root;
   const title = titleOf(channel);
   const writer = new BlockWriter();
-  if (title) writeHeading(writer, 1, title);
+  if (title) writer.plainHeading(1, title);
   writeBody(writer, first(channel, 'description', 'subtitle'), url);
   for (const entry of entries) writeEntry(writer, entry, url);
   return { markdown: writer.toString(), headings: writer.headings, title, language: textOf(channel, 'language') };
@@ -61,8 +61,3 @@ const first = (parent: XmlNode, ...names: string[]): XmlNode | undefined =>
   names.flatMap((name) => parent.children.filter((node) => node.name === name && node.text.trim()))[0];
 
 const textOf = (parent: XmlNode, ...names: string[]): string | undefined => first(parent, ...names)?.text.trim();
-
-function webUrl(address: string | undefined, base: string): string | undefined {
-  const url = address && URL.canParse(address, base) ? new URL(address, base) : undefined;
-  return url?.protocol.startsWith('http') ? url.href : undefined;
-}

@@ -8,11 +8,6 @@ const MAX_TITLE_ROWS = 5;
 export const cellText = (text: string): string =>
   escapeInline(text.trim().replace(/\s+/g, (space) => (/[\r\n]/.test(space) ? '\n' : ' '))).replaceAll('\n', '<br>');
 
-export function writeHeading(writer: BlockWriter, level: number, title: string, anchors: string[] = []): void {
-  const text = title.replace(/\s+/g, ' ').trim();
-  writer.heading(level, escapeInline(text), text, anchors);
-}
-
 /** Writes a sheet of plain text as a table, without its empty rows and columns. Titles above the header stay outside. */
 export function writeGrid(writer: BlockWriter, grid: readonly (readonly string[])[]): void {
   const filled = (row: readonly string[]) => row.filter((cell) => cell.trim());

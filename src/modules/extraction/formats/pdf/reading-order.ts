@@ -1,4 +1,5 @@
 import { isNextLine, MAX_CELL_LINES } from './rows.js';
+import { runsOf } from './runs.js';
 import type { Span } from './spans.js';
 import { isProse } from './tables.js';
 
@@ -40,22 +41,12 @@ export function inReadingOrder(spans: readonly Span[]): readonly Span[] {
 
 /** Runs of spans that were drawn one under the other. */
 function stacksOf(spans: readonly Span[]): Span[][] {
-  return split(spans, (stack, span) => isNextLine(stack.at(-1) ?? span, span));
+  return runsOf(spans, (stack, span) => isNextLine(stack.at(-1) ?? span, span));
 }
 
 /** Spans by baseline, from top to bottom and left to right. */
 function linesOf(spans: readonly Span[]): Span[][] {
   const downwards = spans.toSorted((a, b) => a.y - b.y);
-  const lines = split(downwards, ([first], span) => span.y - (first ?? span).y < span.size * 0.4);
+  const lines = runsOf(downwards, ([first], span) => span.y - (first ?? span).y < span.size * 0.4);
   return lines.map((line) => line.sort((a, b) => a.left - b.left));
-}
-
-function split(spans: readonly Span[], belongs: (group: Span[], span: Span) => boolean): Span[][] {
-  const groups: Span[][] = [];
-  for (const span of spans) {
-    const group = groups.at(-1);
-    if (group && belongs(group, span)) group.push(span);
-    else groups.push([span]);
-  }
-  return groups;
 }

@@ -29,10 +29,13 @@ const MARKER = /^(?:[•◦▪■●○‣–\uf000-\uf8ff-]|\(?\w{1,2}\)|\d{1,2
 const GLYPH_VARIANTS = /[\u2f00-\u2fdf\ufe10-\ufe19\ufe30-\ufe48]/g;
 const UNSPACED = /[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]/;
 
+const needNoSpace = (first: string, second: string) =>
+  UNSPACED.test(first.slice(-1)) && UNSPACED.test(second.charAt(0));
+
 /** Joins two lines of one paragraph or cell. */
 export function joinLines(first: string, second: string): string {
   if (/\p{Ll}[-\u00ad]$/u.test(first.slice(-2)) && /^\p{Ll}/u.test(second)) return first.slice(0, -1) + second;
-  const isTight = /\S-$/.test(first.slice(-2)) || (UNSPACED.test(first.slice(-1)) && UNSPACED.test(second.charAt(0)));
+  const isTight = /\S-$/.test(first.slice(-2)) || needNoSpace(first, second);
   return isTight ? first + second : `${first} ${second}`;
 }
 
@@ -64,7 +67,7 @@ export function spansOf(items: readonly TextItem[]): Span[] {
     const span = spans.at(-1);
     if (span && continues(span, piece)) {
       const gap = (piece.left - span.right) / piece.size;
-      const isTight = UNSPACED.test(span.text.slice(-1)) && UNSPACED.test(piece.text.charAt(0));
+      const isTight = needNoSpace(span.text, piece.text);
       // The longer part sets the baseline, which a raised note mark must not.
       if (piece.text.length > span.text.length) Object.assign(span, { y: piece.y, size: piece.size });
       span.text += !isTight && (spaced || gap > WORD_GAP) ? ` ${piece.text}` : piece.text;

@@ -1,4 +1,5 @@
 import type { Row } from './rows.js';
+import { runsOf } from './runs.js';
 import type { Span } from './spans.js';
 
 /** A line of running text, or a table's cells. */
@@ -15,12 +16,7 @@ const MAX_COLUMNS = 100;
 
 /** Runs of rows whose cells line up become tables, and everything else lines. */
 export function blocksOf(rows: readonly Row[]): Block[] {
-  const runs: Row[][] = [];
-  rows.forEach((row, index) => {
-    const run = runs.at(-1);
-    if (run && follows(run, row) && isTabular(rows, index) && isTabular(rows, index - 1)) run.push(row);
-    else runs.push([row]);
-  });
+  const runs = runsOf(rows, (run, row, at) => follows(run, row) && isTabular(rows, at) && isTabular(rows, at - 1));
   return runs.flatMap(arrange);
 }
 

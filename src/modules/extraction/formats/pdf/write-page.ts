@@ -1,7 +1,7 @@
 import type { BlockWriter } from '../../markdown/block-writer.js';
 import { escapeInline } from '../../markdown/escape.js';
 import { pipeTable } from '../../markdown/table.js';
-import { cellText, writeHeading } from '../parts/grid.js';
+import { cellText } from '../parts/grid.js';
 import { BULLET, joinLines, type Span } from './spans.js';
 import type { Block } from './tables.js';
 
@@ -63,7 +63,7 @@ function writeParagraph(writer: BlockWriter, lines: readonly Span[], bodySize: n
     writer.openItem('- ', false);
     writer.paragraph(escapeInline(text.replace(BULLET, '')));
     writer.close();
-  } else if (isHeading && /\p{L}{2}/u.test(text)) writeHeading(writer, 3, text);
+  } else if (isHeading && /\p{L}{2}/u.test(text)) writer.plainHeading(3, text);
   else writer.paragraph(escapeInline(text));
 }
 
