@@ -32,3 +32,12 @@ test('finished work leaves no timer or listener behind', async () => {
   await vi.advanceTimersByTimeAsync(0);
   expect([vi.getTimerCount(), getEventListeners(signal, 'abort').length]).toEqual([0, 0]);
 });
+
+test.each([
+  ['rejects', () => Promise.reject(new Error('broken'))],
+  ['throws at once', () => JSON.parse('broken')],
+])('work that %s leaves none behind either', async (_how, work) => {
+  const { signal } = new AbortController();
+  await expect(withDeadline({ parent: signal, ms: 100, message: '' }, work)).rejects.toThrow('broken');
+  expect([vi.getTimerCount(), getEventListeners(signal, 'abort').length]).toEqual([0, 0]);
+});

@@ -33,8 +33,12 @@ export function withDeadline<T>(
     const follow = () => abort(parent?.reason);
     const timer = setTimeout(() => abort(new GatewayError('timeout', message)), ms);
     parent?.addEventListener('abort', follow);
-    const result = work(controller.signal);
-    result.then(release, release);
-    result.then(resolve, reject);
+    try {
+      const result = work(controller.signal);
+      result.then(release, release);
+      result.then(resolve, reject);
+    } catch (error) {
+      abort(error);
+    }
   });
 }

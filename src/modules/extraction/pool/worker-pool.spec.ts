@@ -84,3 +84,15 @@ test('closing answers every job', async () => {
   expect(await Promise.all([...jobs, run()])).toEqual(Array(3).fill('overloaded'));
   expect(workers).toHaveLength(1);
 });
+
+test('jobs run in order, and one that is cancelled while waiting gives back its place and its bytes', async () => {
+  const { pool, workers, run } = poolOf({ maxQueued: 3 });
+  const caller = new AbortController();
+  const jobs = [run(1), run(2), run(95, caller.signal), run(3)];
+  caller.abort('cancelled');
+  jobs.push(run(4));
+  expect(pool.occupancy.waiting).toBe(3);
+  for (let left = 4; left > 0; left--) workers[0].finish();
+  expect(await Promise.all(jobs)).toEqual(['done', 'done', 'cancelled', 'done', 'done']);
+  expect(workers[0].send.mock.calls.map(([{ body }]) => body.length)).toEqual([1, 2, 3, 4]);
+});

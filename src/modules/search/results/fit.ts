@@ -7,7 +7,10 @@ const LEAST_SNIPPET_TOKENS = 30;
 /** A title or URL is of no use in part, so these may pass the budget, but not the 50 KiB at which clients cut a reply. */
 const MOST_TOKENS = 13_000;
 
-/** In JSON, escaped or not, no byte costs two tokens. This bound spares the usual list the exact count. */
+/**
+ * No byte of a clean hit costs two tokens in JSON, as it has no control characters and its URL is ASCII.
+ * This bound spares the usual list the exact count.
+ */
 const mostTokensOf = ({ title, url, snippet, source }: Result): number =>
   50 + 2 * (Buffer.byteLength(title) + url.length + Buffer.byteLength(snippet) + source.length);
 

@@ -15,6 +15,8 @@ const packed = new WeakMap<Network, Float64Array>();
 
 /** The likelihood, from 0 to 1, that each block is content, from the features that the table has so far. */
 export function predict(network: Network, { names, values, stride, size }: FeatureTable): number[] {
+  // An empty table has no columns, by which the weights would be packed for good.
+  if (size === 0) return [];
   const { biases, outputs } = network;
   const units = biases.length;
   const weights =
