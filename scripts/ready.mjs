@@ -11,7 +11,9 @@ function npm(...args) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-if (changedAt('package-lock.json') > changedAt('node_modules/.package-lock.json')) npm('ci', '--include=dev');
+// On Node 20 npm warns at length about the Nest command's code generators, which the build does not use.
+const isInstalled = changedAt('package-lock.json') <= changedAt('node_modules/.package-lock.json');
+if (!isInstalled) npm('ci', '--include=dev', '--loglevel=error');
 
 const sources = readdirSync('src', { recursive: true })
   .filter((name) => name.endsWith('.ts') && !name.endsWith('.spec.ts'))

@@ -1,7 +1,9 @@
 import { createRequire } from 'node:module';
 import { isEmail } from 'class-validator';
-import { CHECKS, type CheckName } from '../status-board.js';
 import { Check, hasScheme, List, ListOf, Setting, WebUrl, WholeNumber } from './setting.decorators.js';
+
+const CHECKS = ['browser', 'login', 'engines', 'store', 'identity'] as const;
+export type CheckName = (typeof CHECKS)[number];
 
 export const MAX_PROBES = 20;
 

@@ -1,13 +1,12 @@
 import { once } from 'node:events';
 import { connect, type LookupFunction } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { createSecureContext, rootCertificates } from 'node:tls';
+import { createSecureContext } from 'node:tls';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Agent, type Dispatcher, Pool, ProxyAgent } from 'undici';
 import { ReachSettings } from '../../common/config/reach.settings.js';
 import { withDeadline } from '../../common/deadline.js';
 import { endpointOf, parseAddress } from '../../common/net/address.js';
-import { readTextFile } from '../../common/text-file.js';
 import { isLocalName } from './address-kind.js';
 import { type Lane, notPublic, PolicyService, type Target } from './policy.service.js';
 import { proxyChooser } from './proxy-choice.js';
@@ -35,9 +34,8 @@ export class EgressService implements OnApplicationShutdown {
     reach: ReachSettings,
   ) {
     this.proxyFor = proxyChooser(reach);
-    // Node reads the variable itself, but only from the real environment and not from `.env`.
-    const extra = reach.NODE_EXTRA_CA_CERTS;
-    this.tls = extra ? { secureContext: createSecureContext({ ca: [...rootCertificates, readTextFile(extra)] }) } : {};
+    const ca = reach.trustedRoots;
+    this.tls = ca ? { secureContext: createSecureContext({ ca }) } : {};
   }
 
   async dispatcherFor(target: Target): Promise<Dispatcher> {
