@@ -1,9 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { Injectable } from '@nestjs/common';
-
-export const CHECKS = ['browser', 'login', 'engines', 'store', 'identity'] as const;
-
-export type CheckName = (typeof CHECKS)[number];
+import type { CheckName } from './config/health.settings.js';
 
 export interface Status {
   healthy: boolean;
