@@ -1,7 +1,6 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { writePrivateFile } from '../../../common/atomic-file.js';
 import type { Log } from '../../../common/logging/log.js';
 import type { CdpSession } from '../cdp/session.js';
 import { PARKED, type Tab } from '../tabs/tab.js';
@@ -14,12 +13,11 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** Remembers the gateway's tabs in an attached Chrome, where they outlive a crash or a lost tunnel. */
+/** Remembers the gateway's screenshot tabs in an attached Chrome, where they outlive a crash or a lost tunnel. */
 export class TabLedger {
   private readonly ids = new Set<string>();
   private readonly folder: string;
   private readonly ownFile = `${process.pid}@${hostname()}`;
-  private writing = Promise.resolve();
 
   constructor(
     dataDir: string,
@@ -42,7 +40,7 @@ export class TabLedger {
     const abandoned = new Set(this.ids);
     const ofOtherMachines = new Set<string>();
     for (const name of existsSync(this.folder) ? readdirSync(this.folder) : []) {
-      const [, pid, host] = /^(\d+)@(.*)(?<!\.tmp)$/.exec(name) ?? [];
+      const [, pid, host] = /^(\d+)@(.*)$/.exec(name) ?? [];
       const isLocal = host === hostname();
       if (!pid || (isLocal && name !== this.ownFile && isRunning(Number(pid)))) continue;
       const path = join(this.folder, name);
@@ -58,9 +56,13 @@ export class TabLedger {
     }
   }
 
+  /** At once: a tab must be on record before it leaves the page that marks it as the gateway's. */
   private write(): void {
-    this.writing = this.writing
-      .then(() => writePrivateFile(join(this.folder, this.ownFile), [...this.ids].join('\n')))
-      .catch((error) => this.log.warn('open tabs were not recorded, so a crash would leave them open', { error }));
+    try {
+      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      writeFileSync(join(this.folder, this.ownFile), [...this.ids].join('\n'));
+    } catch (error) {
+      this.log.warn('open tabs were not recorded, so a crash would leave them open', { error });
+    }
   }
 }
