@@ -155,6 +155,43 @@ test('a login file that appears later is used, with its IndexedDB', async () => 
   );
 });
 
+test.each(['storagestate', 'persistent'])(
+  '%s: a new login replaces what each of its origins has stored',
+  async (mode) => {
+    const routes = {
+      '*': `<div id="app"></div><script>app.innerText = 'It holds ' + Object.entries(localStorage) + '.'</script>`,
+    };
+    const sites = [await started(startSite(routes)), await started(startSite(routes))];
+    const login = (name, value) => ({
+      cookies: [],
+      origins: sites.map(({ origin, port }) => ({
+        origin,
+        localStorage: [{ name, value: value + port }],
+        indexedDB: [],
+      })),
+    });
+    const INTRANET_HOSTS = sites.map(({ host }) => host).join();
+    const setup = await started(startSignedIn(mode, login('old', 'first '), { INTRANET_HOSTS }));
+    const holds = async (item) => {
+      for (const { origin, port } of sites)
+        expect((await setup.read(`${origin}/app`)).text).toContain(`It holds ${item}${port}.`);
+    };
+    await holds('old,first ');
+    routes['/databases'] = `<div id="app"></div><script>indexedDB.open(location.search).onsuccess = async () => {
+    app.innerText = 'It has ' + (await indexedDB.databases()).map(({ name }) => name) + '.' }</script>`;
+    const databases = async (added) => (await setup.read(`${sites[0].origin}/databases${added}`)).text;
+    await vi.waitFor(async () => expect(await databases('?old')).toContain('It has ?old.'), SOON);
+    await setup.renew(login('new', '"第二" '));
+    await vi.waitFor(() => holds('new,"第二" '), SOON);
+    await vi.waitFor(async () => expect(await databases('?new')).toContain('It has ?new.'), SOON);
+    expect(sites.flatMap(({ requests }) => requests.map(({ url }) => url))).not.toContain('/');
+
+    await setup.renew(login('too large', 'x'.repeat(6_000_000)));
+    await vi.waitFor(() => expect(setup.gateway.stderr).toContain('stored data that the browser refuses'), SOON);
+    await holds('new,"第二" ');
+  },
+);
+
 test('a cancelled call frees its tab, even from a script that never ends', async () => {
   const { intranet, setup, text } = await signedIn('storagestate', { BROWSER_MAX_TABS: 1 });
   const controller = new AbortController();

@@ -27,7 +27,7 @@ const cookie = z
   }));
 
 const origin = z.looseObject({
-  origin: z.url(),
+  origin: z.url({ protocol: /^https?$/ }),
   localStorage: z.array(z.object({ name: z.string(), value: z.string() })).default([]),
 });
 

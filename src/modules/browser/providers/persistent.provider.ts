@@ -127,11 +127,12 @@ export class PersistentProvider implements BrowserProvider {
       .then(async () => {
         const { state } = this.handover.read();
         // Tried in a scratch context first, so that a refusal cannot leave the profile half replaced.
+        const origins = state.origins.map(({ origin, localStorage }) => ({ origin, localStorage }));
         const scratch = await this.contexts.create(
           { connection: running.context.options.browser.connection },
           { listed: true },
         );
-        await restore(scratch, { ...state, origins: [] }).finally(() => scratch.close());
+        await restore(scratch, { ...state, origins }).finally(() => scratch.close());
         await restore(running.context, state);
         await running.keeper.flush({ evenIfUnchanged: true });
         this.log.info('login loaded', { file: this.handover.path, cookies: state.cookies.length });
