@@ -7,8 +7,9 @@ import { startInternet } from './support/internet.js';
 import { startIntranet } from './support/intranet.js';
 import { startSignedIn } from './support/modes.js';
 import { SECRET, scriptedRoutes } from './support/scripted-pages.js';
-import { freePort, startSite } from './support/site.js';
+import { article, freePort, redirect, reply, startSite } from './support/site.js';
 import { startTunnel } from './support/tunnel.js';
+import { behindNtlm } from './support/windows-sign-in.js';
 
 const SOON = 30_000;
 
@@ -17,7 +18,7 @@ let setup;
 
 beforeAll(async () => {
   intranet = await startIntranet(scriptedRoutes());
-  setup = await startSignedIn('cdp', intranet.signIn(), { ...intranet.env, INTRANET_HOSTS: '127.0.0.1' });
+  setup = await startSignedIn('cdp', intranet.signIn(), { ...intranet.env, INTRANET_HOSTS: '127.0.0.1,wiki.lan.test' });
 });
 
 afterAll(() => Promise.all([setup.stop(), intranet.stop()]));
@@ -50,12 +51,51 @@ test('tabs that a crash left are closed, and the person’s stuck tab is neither
   await fetch(`${setup.chrome.endpoint}/json/close/${tab.id}`);
 });
 
+test('a site behind NTLM is read with the credentials that the person’s Chrome holds', async () => {
+  const greeting = (user) => reply(article('Home', `The canteen greets ${user}.`));
+  const site = await startSite({ '*': behindNtlm(greeting) });
+  onTestFinished(site.stop);
+  await setup.chrome.use(async (context) => {
+    const page = await context.newPage();
+    await page.goto(`http://reader:secret@${site.host}/`);
+    await page.close();
+  });
+  expect((await setup.read(`${site.origin}/fetched`)).text).toContain('greets reader.');
+  const modes = site.requests.filter(({ url }) => url === '/fetched').map(({ headers }) => headers['sec-fetch-mode']);
+  expect(modes).not.toContain('navigate');
+  expect((await setup.read(`${site.origin}/shown`, { render: 'always' })).text).toContain('greets reader.');
+});
+
+test('a site that answers /robots.txt with a page is fetched from, and that page loads nothing', async () => {
+  const other = await startSite();
+  const page = `<meta http-equiv="refresh" content="0;url=${other.origin}/meta"><img src="${other.origin}/picture">`;
+  const headers = { refresh: `0;url=${other.origin}/header`, link: `<${other.origin}/link>; rel=preload; as=script` };
+  const site = await startSite({ ...scriptedRoutes(), '/robots.txt': reply(page, headers, 404) });
+  onTestFinished(() => Promise.all([site.stop(), other.stop()]));
+  for (const path of ['/static', '/timer', '/static']) await setup.read(site.origin + path);
+  expect(site.requests.at(-1).headers['sec-fetch-mode']).toBe('same-origin');
+  expect(other.requests).toEqual([]);
+});
+
+test('a redirect is followed on a plain http host, where render: always asks only once', async () => {
+  const site = await startSite({ '/link': redirect('/page'), '/page': article('Linked') });
+  onTestFinished(site.stop);
+  const link = `http://wiki.lan.test:${site.port}/link`;
+  expect((await setup.read(link, { render: 'always' })).text).toContain('quarterly');
+  expect(site.requests.filter(({ url }) => url === '/link')).toHaveLength(1);
+  expect((await setup.read(link)).text).toContain('quarterly');
+});
+
 test('a page saves nothing to the person’s download folder', async () => {
   const [profile, downloads] = [scratchFolder(), testFolder()];
   mkdirSync(join(profile, 'Default'));
   writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify({ download: { default_directory: downloads } }));
-  const desk = await startSignedIn('cdp', intranet.signIn(), intranet.env, { profile });
-  onTestFinished(desk.stop);
+  const binary = reply('User-agent: *', { 'content-type': 'application/octet-stream' });
+  const files = await startSite({ '/robots.txt': binary, '/': article('Files') });
+  const env = { ...intranet.env, INTRANET_HOSTS: `${intranet.wiki.host},${files.host}` };
+  const desk = await startSignedIn('cdp', intranet.signIn(), env, { profile });
+  onTestFinished(() => Promise.all([desk.stop(), files.stop()]));
+  expect((await desk.read(files.origin)).text).toContain('quarterly');
   const blob = `URL.createObjectURL(new Blob(['x'], { type: 'application/zip' }))`;
   const added = (name, properties) =>
     `document.body.appendChild(Object.assign(document.createElement('${name}'), ${properties}))`;

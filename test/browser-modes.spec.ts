@@ -5,6 +5,7 @@ import { SIGN_IN_PAGE, startIntranet } from './support/intranet.js';
 import { MODES, startSignedIn } from './support/modes.js';
 import { SCRIPTED, SECRET, scriptedRoutes } from './support/scripted-pages.js';
 import { article, freePort, redirect, reply, startSite } from './support/site.js';
+import { PASSWORD_ROUTES } from './support/windows-sign-in.js';
 
 const GBK = Buffer.from('<meta charset=gbk><p>\xd6\xd0\xce\xc4\xb2\xe2\xca\xd4', 'latin1');
 
@@ -66,11 +67,24 @@ describe.each(MODES)('in %s mode', (mode) => {
     expect((await get('gbk', reply(GBK))).text).toContain('中文测试');
     expect((await get('file', reply('Saved for later.', attachment))).page).toContain('Saved for later.');
     expect((await get('gone', reply('', {}, 404))).text).toMatch(/^http_error: .*404/);
-    expect((await get('basic', reply('No', { 'www-authenticate': 'Basic realm=x' }, 401))).text).toMatch(
-      /^login_required/,
-    );
     const bomb = reply(gzipSync(Buffer.alloc(20_000_000, 'a')), { 'content-encoding': 'gzip' });
     expect((await get('bomb', bomb)).text).toMatch(/^too_large/);
+  });
+
+  test('a redirecting link that works only once is read, and leaves nothing in the site’s storage', async () => {
+    let uses = 0;
+    intranet.routes['/once'] = (request, response) =>
+      (uses++ ? reply('Used up.', {}, 410) : redirect('granted?key=a%20b'))(request, response);
+    expect((await read('/once#top')).meta.finalUrl).toContain(`${intranet.wiki.origin}/granted?key=a%20b`);
+    expect(uses).toBe(1);
+    intranet.routes['/caches'] = `<div id="app"></div><script>caches.keys().then((names) => {
+      app.innerText = 'There are ' + names.length + ' caches.' })</script>`;
+    expect((await read('/caches')).text).toContain('are 0 caches');
+  });
+
+  test.each(Object.keys(PASSWORD_ROUTES))('a request for a %s password is login_required', async (scheme) => {
+    intranet.routes['/password'] = PASSWORD_ROUTES[scheme];
+    expect((await read('/password')).text).toMatch(/^login_required: /);
   });
 
   test('a host that is down is named as such', async () => {

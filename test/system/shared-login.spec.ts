@@ -9,6 +9,7 @@ import { MODES } from '../support/modes.js';
 import { startOidcWiki } from '../support/oidc-wiki.js';
 import { program, run } from '../support/programs.js';
 import { reply } from '../support/site.js';
+import { PASSWORD_ROUTES } from '../support/windows-sign-in.js';
 
 const SOON = { timeout: 60_000, interval: 250 };
 
@@ -81,8 +82,11 @@ test.each(MODES)('%s: sign in, read, expire, and sign in again with no restart',
   expect(await text()).toContain('confidential handbook');
   company.sessions.clear();
   expect(await text()).toContain('confidential handbook');
-  company.wiki.routes['/basic'] = reply('No.', { 'www-authenticate': 'Basic realm="x"' }, 401);
-  expect(await text('/basic')).toMatch(/^login_required: /);
+  // In a Chrome with windows, a password prompt would hold the request until the call timed out.
+  for (const [scheme, route] of Object.entries(PASSWORD_ROUTES)) {
+    company.wiki.routes[`/${scheme}`] = route;
+    expect(await text(`/${scheme}`)).toMatch(/^login_required: /);
+  }
 
   company.expire();
   expect(await text()).toMatch(/^login_required: /);

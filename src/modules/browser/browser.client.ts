@@ -39,12 +39,14 @@ export class BrowserClient {
       this.renewing(context, target, call, async (throughSso) => {
         this.rules.grant(target);
         const request = { headers, maxBytes: this.reach.MAX_PAGE_BYTES, hold: call.hold };
-        const reply = target.lane !== 'sso' && (await this.anchors.fetch(context, target, request, call.signal));
+        const reply =
+          target.lane === 'sso' ? undefined : await this.anchors.fetch(context, target, request, call.signal);
         // Some servers send only a real navigation to sign in, and answer a script's request with 401.
-        if (reply && reply.status !== 401) return { ...reply, target };
+        if (reply && 'status' in reply && reply.status !== 401) return { ...reply, target };
         // A validator is for one URL, and a navigation may end at another.
         const plain = Object.fromEntries(Object.entries(headers).filter(([name]) => !name.startsWith('if-')));
-        return this.visitor.visit(context, { target, kind: 'capture', headers: plain, throughSso }, call);
+        const redirectsTo = reply && 'location' in reply ? reply.location : undefined;
+        return this.visitor.visit(context, { target, kind: 'capture', headers: plain, throughSso, redirectsTo }, call);
       }),
     );
   }

@@ -1,6 +1,8 @@
 export type AnchorAnswer =
   | { status: number; headers: Record<string, string>; base64: string; isLast: boolean }
-  | { fault: 'redirect' | 'network' };
+  /** A redirect, which lies in the cache of this name. */
+  | { shelf: string }
+  | { fault: true };
 
 export interface AnchorApi {
   /** Answers with the first part of the body. The rest is read only as it is asked for, so the gateway sets the limits. */
@@ -12,6 +14,7 @@ export interface AnchorApi {
 /** Gives an anchor tab the means to fetch from its own origin, with the browser's cookies, network and sign-in. */
 export function installAnchor(): void {
   const PART_BYTES = 524_288;
+  const shelves = `websearch-gateway-${Math.random()}-`;
   const running = new Map<number, { controller: AbortController; reply: Promise<Response> }>();
 
   function toBase64(bytes: Uint8Array & { toBase64?(): string }): string {
@@ -40,6 +43,16 @@ export function installAnchor(): void {
     return bytes;
   }
 
+  /** A script may not see a redirect's target, but DevTools can once it is in a cache. Plain http has no caches. */
+  async function shelve(id: number, redirect: Response): Promise<AnchorAnswer> {
+    if (!isSecureContext) return { fault: true };
+    const shelf = shelves + id;
+    const cache = await caches.open(shelf);
+    // If the site's storage is full, the shelf is found empty, and is still taken away.
+    await cache.put(`/${shelf}`, redirect).catch(() => {});
+    return { shelf };
+  }
+
   const anchor: AnchorApi = {
     get(id, url, headers) {
       const controller = new AbortController();
@@ -59,12 +72,13 @@ export function installAnchor(): void {
       let isLast = true;
       try {
         const reply = await running.get(id)?.reply;
-        if (!reply || reply.type === 'opaqueredirect') return { fault: reply ? 'redirect' : 'network' };
+        if (!reply) return { fault: true };
+        if (reply.type === 'opaqueredirect') return await shelve(id, reply);
         const bytes = await partOf(reply);
         isLast = bytes.length < PART_BYTES;
         return { status: reply.status, headers: Object.fromEntries(reply.headers), base64: toBase64(bytes), isLast };
       } catch {
-        return { fault: 'network' };
+        return { fault: true };
       } finally {
         if (isLast) running.delete(id);
       }
@@ -72,6 +86,7 @@ export function installAnchor(): void {
     abort(id) {
       running.get(id)?.controller.abort();
       running.delete(id);
+      if (isSecureContext) caches.delete(shelves + id);
     },
   };
   Object.assign(window, { anchor });

@@ -9,7 +9,8 @@ import { CdpError } from '../cdp/session.js';
 import { type AnchorAnswer, type AnchorApi, installAnchor } from '../page-scripts/anchor-fetch.js';
 import { invocation } from '../page-scripts/page-state.js';
 import { refuse, type Tab } from '../tabs/tab.js';
-import { headOf, isAttachment, isResponse } from './paused-response.js';
+import { headOf, isAttachment, isResponse, type ReplyHead } from './paused-response.js';
+import { takeRedirect } from './shelved-redirect.js';
 
 const MAX_ANCHORS = 12;
 const IDLE_MS = 300_000;
@@ -26,17 +27,26 @@ interface Anchor {
 const call = <Name extends keyof AnchorApi>(name: Name, ...args: Parameters<AnchorApi[Name]>) =>
   `anchor.${name}(...${JSON.stringify(args)})`;
 
+/** The browser might save a reply of any other type to a person's download folder. */
+const SHOWN = /^\s*(text\/(plain|html|xml)|application\/(xhtml\+xml|xml|(\w+\+)?json))?\s*(;|$)/i;
+
+const isShown = (head: ReplyHead) => !isAttachment(head) && SHOWN.test(head.headers['content-type'] ?? '');
+
 const closeIfUnused = (anchor: Anchor) =>
   anchor.evicted && anchor.fetching === 0 && anchor.tab.then((tab) => tab?.close());
 
-/** A faked reply will not do: the browser would not count it as local, and refuse its requests to the intranet. */
+/**
+ * A faked reply will not do: the browser would not count it as local, and refuse its requests to the intranet.
+ * Only its head is asked for, as the browser keeps the reply's own type, and a page would load pictures or refresh.
+ */
 async function moor(tab: Tab, origin: string): Promise<void> {
   const url = `${origin}/robots.txt`;
   tab.guard = (session, paused) => {
     const { requestId } = paused;
     const head = headOf(paused);
-    if (!isResponse(paused)) session.tell('Fetch.continueRequest', { requestId, interceptResponse: true });
-    else if (paused.responseErrorReason || isRedirect(head) || isAttachment(head)) refuse(session, paused);
+    if (!isResponse(paused))
+      session.tell('Fetch.continueRequest', { requestId, method: 'HEAD', interceptResponse: true });
+    else if (paused.responseErrorReason || isRedirect(head) || !isShown(head)) refuse(session, paused);
     else session.tell('Fetch.continueResponse', { requestId, ...INERT });
   };
   await tab.session.send('Page.navigate', { url });
@@ -53,13 +63,13 @@ export class Anchors {
   private readonly byContext = new WeakMap<BrowserContext, LRUCache<string, Anchor>>();
   private lastId = 0;
 
-  /** Resolves with nothing when the page needs a real navigation: a redirect, a failure, or no anchor to be had. */
+  /** Resolves with no reply when the page needs a real navigation: a redirect, a failure, or no anchor to be had. */
   async fetch(
     context: BrowserContext,
     { url }: Target,
     { headers, ...limits }: { headers?: Record<string, string> } & BodyLimits,
     signal: AbortSignal,
-  ): Promise<HttpReply | undefined> {
+  ): Promise<HttpReply | { location: string } | undefined> {
     const anchor = this.anchorFor(context, url.origin);
     const id = ++this.lastId;
     let tab: Tab | undefined;
@@ -71,6 +81,7 @@ export class Anchors {
       for (let step = call('get', id, url.href, { accept: ACCEPT_PAGE, ...headers }); ; step = call('next', id)) {
         const part = await untilAborted(tab.session.evaluate<AnchorAnswer>(step), signal);
         if ('fault' in part) return undefined;
+        if ('shelf' in part) return await untilAborted(takeRedirect(tab.session, url.origin, part.shelf), signal);
         body.add(Buffer.from(part.base64, 'base64'));
         if (part.isLast) return { status: part.status, headers: part.headers, body: body.take() };
       }

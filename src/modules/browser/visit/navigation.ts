@@ -30,6 +30,8 @@ export interface Route extends BodyLimits {
   /** Sent to the first origin only. */
   headers?: Record<string, string>;
   throughSso: boolean;
+  /** Answers the first request in the site's place: a link may work only once. */
+  redirectsTo?: string;
   /** Let pages show. Otherwise every reply is taken as bytes. */
   show: boolean;
 }
@@ -124,10 +126,20 @@ export class Navigation {
     else if (target.lane === 'sso' && !route.throughSso) stop(BOUNCED);
     else {
       [this.current, this.networkId, this.underway] = [target, paused.networkId, true];
-      this.rules.grant(target);
-      const headers = target.url.origin === route.target.url.origin ? route.headers : undefined;
-      session.tell('Fetch.continueRequest', this.rules.continuation(paused, target, headers));
+      this.send(session, paused, target);
     }
+  }
+
+  private send(session: CdpSession, paused: PausedRequest, target: Target): void {
+    const { route } = this;
+    if (this.hops === 1 && route.redirectsTo) {
+      const responseHeaders = [{ name: 'location', value: route.redirectsTo }];
+      session.tell('Fetch.fulfillRequest', { requestId: paused.requestId, responseCode: 302, responseHeaders });
+      return;
+    }
+    this.rules.grant(target);
+    const headers = target.url.origin === route.target.url.origin ? route.headers : undefined;
+    session.tell('Fetch.continueRequest', this.rules.continuation(paused, target, headers));
   }
 
   private async answered(session: CdpSession, paused: PausedRequest): Promise<void> {

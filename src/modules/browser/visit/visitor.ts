@@ -16,6 +16,8 @@ export interface Visit {
   kind: 'capture' | 'render' | 'screenshot';
   throughSso: boolean;
   headers?: Record<string, string>;
+  /** Where `target` has just redirected, so that it is not asked again. */
+  redirectsTo?: string;
   /** When to take a page as it is, on the clock of `performance.now()`. */
   latest?: number;
 }
