@@ -129,6 +129,44 @@ test.each(['requestIdleCallback(show)', 'app.animate({ opacity: [0, 1] }, 200).f
   },
 );
 
+const SHOW = `const show = () => { app.textContent = '${SECRET}' }`;
+const INTRODUCTION = `<p>${'Welcome to the handbook, where every team keeps its plans. '.repeat(5)}</p>`;
+
+test.each([
+  [
+    'an animation',
+    `app.style.animation = 'fade 0.6s'; app.onanimationend = ({ animationName }) => animationName === 'fade' && show()`,
+  ],
+  [
+    'a transition',
+    `app.ontransitionend = show; requestAnimationFrame(() => requestAnimationFrame(() => { app.style.width = '50%' }))`,
+  ],
+  [
+    'two in turn',
+    `app.style.animation = 'fade 1s'; app.onanimationend = () => setTimeout(() => { app.style.width = '50%' }); document.ontransitionend = show`,
+  ],
+])('content that waits for the end of %s is read', async (_, wait) => {
+  const style = '<style>#app { width: 100%; transition: width 0.3s } @keyframes fade { from { color: white } }</style>';
+  expect(await textOf(style + app(`${SHOW}; ${wait}`), { render: 'always' })).toContain(SECRET);
+});
+
+test.each([
+  [
+    'in slices, as React does',
+    `const { port1, port2 } = new MessageChannel(); let left = 60;
+    port1.onmessage = () => { compute(5); left-- ? port2.postMessage(0) : show() }; port2.postMessage(0)`,
+  ],
+  ['at length before a frame', 'setTimeout(() => { compute(200); requestAnimationFrame(show) })'],
+])('a page that already shows text is waited for while it computes %s', async (_, work) => {
+  const compute = 'const compute = (ms) => { for (const end = performance.now() + ms; performance.now() < end; ); }';
+  expect(await textOf(INTRODUCTION + app(`${SHOW}; ${compute}; ${work}`), { render: 'always' })).toContain(SECRET);
+});
+
+test('a spinner is waited for while its page polls from a promise', async () => {
+  const poll = 'for (let round = 0; round < 5; round++) await new Promise((resolve) => setTimeout(resolve, 400))';
+  expect(await textOf(app(`${SHOW}; (async () => { ${poll}; show() })()`, 'Loading…'))).toContain(SECRET);
+});
+
 test('routes of one app that are read in turn each show their own text, and share no sessionStorage', async () => {
   intranet.routes['/routes'] = app(`app.textContent = 'This is ' + location.hash + ' after ' + sessionStorage.last;
     sessionStorage.last = location.hash`);

@@ -10,6 +10,7 @@ import { confine } from './page-scripts/confine.js';
 import { invocation } from './page-scripts/page-state.js';
 import { unpainted } from './page-scripts/unpainted.js';
 import { watch } from './page-scripts/watch.js';
+import { watchWork } from './page-scripts/watch-work.js';
 import type { BrowserLink } from './providers/provider.js';
 import { SocksProxy } from './proxy/socks-proxy.js';
 import { tether } from './relay/tether.js';
@@ -90,7 +91,8 @@ export class ContextFactory implements OnApplicationShutdown {
       const policy = listed
         ? signedInPolicy([this.reach.INTRANET_HOSTS, this.reach.SSO_HOSTS], pictures)
         : publicPolicy(pictures);
-      return `${invocation(confine, policy)};${pictures ? '' : invocation(unpainted)};${invocation(watch)}`;
+      const watching = [...(pictures ? [] : [unpainted]), watch, watchWork].map((script) => invocation(script));
+      return [invocation(confine, policy), ...watching].join(';');
     };
     return new BrowserContext({
       browser: connection.browser,

@@ -13,13 +13,19 @@ export interface Observation {
   parsing: boolean;
   /** The shortest delay among pending timers and refreshes, or null. */
   soonestTimer: number | null;
+  /** A timer is pending that has been set again and again: a clock, or a poll for what is still missing. */
+  ticking: boolean;
   repeats: boolean;
   asksForInput: boolean;
   /** For how long nothing in it has changed. */
   stillMs: number;
+  /** For how long its scripts have been at rest. */
+  restedMs: number;
+  /** A CSS animation has just ended, which may set off a change. */
+  animated: boolean;
 }
 
-/** Measures the page, with its shadow trees and same-origin frames. */
+/** Measures the page, with its shadow trees and same-origin frames. In a hidden tab, this also ends its animations. */
 export function observe(): Observation {
   const SPINNER =
     '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),:not(img):is([class*=spinner i],[class*=loading i],[class*=loader i],[class*=skeleton i])';
@@ -34,9 +40,12 @@ export function observe(): Observation {
     complains: false,
     parsing: false,
     soonestTimer: null,
+    ticking: false,
     repeats: false,
     asksForInput: false,
     stillMs: 0,
+    restedMs: Number.MAX_SAFE_INTEGER,
+    animated: false,
   };
   let changedAt = 0;
   const timer = (delay: number) => {
@@ -49,6 +58,11 @@ export function observe(): Observation {
     !element ||
     element.checkVisibility({ visibilityProperty: true }) ||
     (getComputedStyle(element).display === 'contents' && showsText(element.parentElement));
+
+  const linesOf = (root: HTMLElement | ShadowRoot) =>
+    'innerText' in root
+      ? root.innerText
+      : Array.from(root.childNodes, (node) => (node as HTMLElement).innerText ?? node.textContent).join('\n');
 
   function measure(root: HTMLElement | ShadowRoot): void {
     // `innerText` would have the page laid out, which is a sixth of the cost of rendering it.
@@ -64,7 +78,7 @@ export function observe(): Observation {
     }
     // Only the layout tells whether a notice is a line of its own.
     seen.loading ||=
-      (NOTICE.test(text) && (!('innerText' in root) || NOTICE.test(root.innerText))) ||
+      (NOTICE.test(text) && NOTICE.test(linesOf(root))) ||
       [...root.querySelectorAll(SPINNER)].some((element) => element.textContent.length < 80 && showing(element));
     seen.complains ||= COMPLAINT.test(text);
     seen.asksForInput ||= [...root.querySelectorAll('input[type=password]')].some(showing);
@@ -73,15 +87,19 @@ export function observe(): Observation {
     }
   }
 
-  function visit({ document: page, __gateway: state }: WatchedWindow): void {
+  function visit({ document: page, __gateway: state, __restedMs, __endAnimations }: WatchedWindow): void {
+    const roots = [...(state?.roots ?? [])].filter((root) => root.isConnected);
+    for (const root of [page, ...roots]) if (__endAnimations?.(root)) seen.animated = true;
+    seen.restedMs = Math.min(seen.restedMs, __restedMs?.() ?? Infinity);
     seen.parsing ||= page.readyState === 'loading';
+    seen.ticking ||= !!state?.clocks.size;
     seen.repeats ||= state?.repeats ?? false;
     for (const delay of state?.timers.values() ?? []) timer(delay);
     const refresh = page.querySelector<HTMLMetaElement>('meta[http-equiv=refresh i]:not(noscript *)');
     if (refresh) timer((Number.parseFloat(refresh.content) || 0) * 1000);
     changedAt = Math.max(changedAt, state?.changedAt ?? Date.now());
     if (page.body) measure(page.body);
-    for (const root of state?.roots ?? []) if (root.isConnected) measure(root);
+    for (const root of roots) measure(root);
   }
 
   visit(window);

@@ -6,7 +6,13 @@ export function unpainted(): void {
   const FRAME_MS = 16;
   const { setTimeout, clearTimeout }: Window = window;
   const nextFrame = (callback: () => void) => setTimeout(callback, FRAME_MS);
-  window.requestAnimationFrame = (callback) => nextFrame(() => callback(performance.now()));
+  let styledFrames = 0;
+  window.requestAnimationFrame = (callback) =>
+    nextFrame(() => {
+      // A transition starts only from styles that have been computed, which pages leave to their first frames.
+      if (styledFrames++ < 4) document.getAnimations();
+      callback(performance.now());
+    });
   window.cancelAnimationFrame = (id) => clearTimeout(id);
   window.requestIdleCallback = (callback) =>
     nextFrame(() => {
@@ -70,6 +76,27 @@ export function unpainted(): void {
     });
     return animation;
   };
+  // So do those of style sheets, whenever the gateway looks. A longer one is a timeout, such as a delayed error message.
+  const endAnimations = (root: Document | ShadowRoot) => {
+    const ending = root.getAnimations().filter(({ playState, playbackRate, effect }) => {
+      return playState === 'running' && playbackRate > 0 && Number(effect?.getComputedTiming().endTime) <= 5000;
+    });
+    for (const animation of ending) {
+      const { target, pseudoElement } = animation.effect as KeyframeEffect;
+      const elapsedTime = Number(animation.effect?.getComputedTiming().activeDuration) / 1000;
+      const event = { bubbles: true, elapsedTime, pseudoElement: pseudoElement ?? '' };
+      animation.finish();
+      if (animation instanceof CSSAnimation) {
+        target?.dispatchEvent(new AnimationEvent('animationend', { ...event, animationName: animation.animationName }));
+      } else if (animation instanceof CSSTransition) {
+        const propertyName = animation.transitionProperty;
+        target?.dispatchEvent(new TransitionEvent('transitionend', { ...event, propertyName }));
+      } else animation.dispatchEvent(new Event('finish'));
+    }
+    return ending.length > 0;
+  };
+  Object.defineProperty(window, '__endAnimations', { value: endAnimations });
+
   const frames = document.getElementsByTagName('iframe');
   new MutationObserver(() => {
     for (const frame of frames) if (frame.loading === 'lazy') frame.loading = 'eager';

@@ -2,17 +2,29 @@ import type { PageState } from './page-state.js';
 
 /** Runs first in every document, and notes what may still change it, and when it last changed. */
 export function watch(): void {
-  const state: PageState = { timers: new Map(), repeats: false, roots: new Set(), changedAt: Date.now() };
+  const state: PageState = {
+    timers: new Map(),
+    clocks: new Set(),
+    repeats: false,
+    roots: new Set(),
+    changedAt: Date.now(),
+  };
   Object.defineProperty(window, '__gateway', { value: state });
 
   const page: Window = window;
   const { setTimeout, clearTimeout, setInterval } = page;
   let depth = 0;
+  /** How often in a row each timer has run. One that is set again from a promise or an effect has no depth. */
+  const rounds = new Map<string, number>();
+  const forget = (id: number) => state.timers.delete(id) || state.clocks.delete(id);
   page.setTimeout = (handler, delay = 0, ...args) => {
     if (typeof handler !== 'function') return setTimeout(handler, delay);
+    const key = delay > 0 ? `${delay} ${Function.prototype.toString.call(handler).slice(0, 200)}` : '';
+    const round = (rounds.get(key) ?? 0) + 1;
     const level = depth + 1;
     const id = setTimeout(() => {
-      state.timers.delete(id);
+      forget(id);
+      if (key) rounds.set(key, round);
       depth = level;
       try {
         handler.apply(window, args);
@@ -21,12 +33,13 @@ export function watch(): void {
       }
     }, delay);
     // A timer that keeps setting itself is a clock or a poll, and never ends.
-    if (level <= 2) state.timers.set(id, Number(delay) || 0);
-    else state.repeats = true;
+    if (level > 2) state.repeats = true;
+    else if (round > 2) state.clocks.add(id);
+    else state.timers.set(id, Number(delay) || 0);
     return id;
   };
   page.clearTimeout = (id) => {
-    state.timers.delete(Number(id));
+    forget(Number(id));
     clearTimeout(id);
   };
   page.setInterval = (...args) => {

@@ -10,6 +10,7 @@ const FULL = {
   soonestTimer: null,
   repeats: false,
   stillMs: 0,
+  restedMs: 60_000,
 };
 const MENU = { ...FULL, prose: 20 };
 
@@ -77,4 +78,20 @@ test('a page that never stops changing is read at the cap', () => {
 
 test('the time for which a page was already still counts towards its quiet', () => {
   expect(settlesAt((now) => ({ ...FULL, length: now < 40 ? 0 : 900, stillMs: now < 40 ? 0 : now - 21 }))).toBe(80);
+});
+
+test('a page is not quiet while its scripts work, unless they never stop', () => {
+  const workingUntil = (end) => settlesAt((now) => ({ ...FULL, stillMs: now, restedMs: Math.max(0, now - end) }));
+  expect(workingUntil(300)).toBe(360);
+  expect(workingUntil(Infinity)).toBe(1560);
+});
+
+test('text that grows by a few characters at a time is waited for, and a clock is not', () => {
+  expect(settlesAt((now) => ({ ...FULL, length: 900 + Math.min(now, 400) / 10 }))).toBe(460);
+  expect(settlesAt((now) => ({ ...FULL, length: 900 + ((now / 20) % 2) }))).toBe(80);
+});
+
+test('only a page with nothing to show waits for a timer that keeps coming back', () => {
+  expect(settlesAt(() => ({ ...FULL, ticking: true }))).toBe(60);
+  expect(settlesAt(() => ({ ...MENU, ticking: true }))).toBe(5020);
 });

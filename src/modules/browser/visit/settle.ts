@@ -21,7 +21,9 @@ export function failedWith(seen: Observation, refusal: number | undefined): numb
 /** Decides when one document has shown what it is going to show. */
 export class Settling {
   private length = -Infinity;
+  private longest = 0;
   private changedAt = 0;
+  private workedAt = 0;
   private lookedAt?: number;
 
   constructor(
@@ -31,21 +33,31 @@ export class Settling {
 
   /** When a look is next worth its cost: as soon as the page could count as quiet, and then at intervals. */
   get nextLookAt(): number {
-    const quietAt = Math.max(this.changedAt, this.traffic.lastEnd) + QUIET_MS;
+    const quietAt = this.activeAt + QUIET_MS;
     return this.lookedAt === undefined ? this.startedAt : quietAt > this.lookedAt ? quietAt : this.lookedAt + QUIET_MS;
   }
 
   isSettled(seen: Observation, now: number): boolean {
     this.lookedAt = now;
-    if (Math.abs(seen.length - this.length) > NOISE_CHARS)
+    // Text that is typed out or streamed grows by little, but unlike a clock it keeps growing.
+    if (Math.abs(seen.length - this.length) > NOISE_CHARS || seen.length > this.longest)
       [this.length, this.changedAt] = [seen.length, now - seen.stillMs];
+    this.longest = Math.max(this.longest, seen.length);
     const age = now - this.startedAt;
     const unfinished = (isThin(seen) || seen.loading) && !seen.asksForInput;
+    this.workedAt = Math.max(this.workedAt, unfinished && seen.animated ? now : now - seen.restedMs);
     const busy = this.traffic.isBusy(now, unfinished) || (seen.parsing && (unfinished || age < PATIENCE_MS));
     if (age > (unfinished && busy ? LOADING_CAP_MS : CAP_MS)) return true;
+    if (unfinished && seen.ticking) return false;
     if (busy || (seen.soonestTimer ?? Infinity) <= (unfinished ? CAP_MS : PATIENCE_MS)) return false;
 
     const mayStillChange = unfinished && (seen.loading || seen.repeats || seen.length === 0);
-    return now - this.changedAt >= (mayStillChange ? PATIENCE_MS : QUIET_MS) && now - this.traffic.lastEnd >= QUIET_MS;
+    return now - this.activeAt >= QUIET_MS && (!mayStillChange || now - this.changedAt >= PATIENCE_MS);
+  }
+
+  /** When the page last did something. Work that goes on and on with no result does not count. */
+  private get activeAt(): number {
+    const resultAt = Math.max(this.changedAt, this.traffic.lastEnd);
+    return Math.max(resultAt, Math.min(this.workedAt, resultAt + PATIENCE_MS));
   }
 }
