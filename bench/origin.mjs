@@ -1,13 +1,27 @@
 // The web site, the intranet and the search engine of every workload, in a process of its own.
 import { createServer } from 'node:http';
-import { ASSETS, article, layout, REAL_PAGE_COUNT, realPages, SESSION, searchResults, shell } from './pages.mjs';
+import {
+  ASSETS,
+  article,
+  layout,
+  MORE_ASSETS,
+  REAL_PAGE_COUNT,
+  realPages,
+  SESSION,
+  searchResults,
+  shell,
+} from './pages.mjs';
 
 const HTML = 'text/html; charset=utf-8';
-const PARTS = layout(article('\0')).split('\0');
-const [HEAD, BODY, TAIL] = PARTS.map((part) => Buffer.from(part));
 let corpus;
 
-const page = (id) => [HTML, [HEAD, id, BODY, id, TAIL]];
+function pageWith(extra) {
+  const parts = layout(article('\0') + extra).split('\0');
+  const [head, body, tail] = parts.map((part) => Buffer.from(part));
+  return (id) => [HTML, [head, id, body, id, tail]];
+}
+
+const page = pageWith('');
 const json = (value) => ['application/json', [JSON.stringify(value)]];
 const signedIn = (route) => (id, request) =>
   request.headers.cookie?.includes(`${SESSION.name}=${SESSION.value}`) ? route(id) : [HTML, ['Sign in'], 401];
@@ -16,6 +30,7 @@ const signedIn = (route) => (id, request) =>
 const ROUTES = {
   page,
   private: signedIn(page),
+  portal: signedIn(pageWith(MORE_ASSETS)),
   app: signedIn((id) => [HTML, [shell(id)]]),
   data: signedIn((id) => json({ html: article(id) })),
   asset: (name) => ASSETS[name] && [ASSETS[name][0], [ASSETS[name][1]]],

@@ -35,6 +35,13 @@ export const layout = (main) => `<!doctype html><html lang="en"><head><meta char
 <body><header><img src="/asset/logo.svg" alt=""><nav>${MENU}</nav></header>
 <main>${main}</main><aside>${RELATED}</aside><footer>All rights reserved</footer></body></html>`;
 
+/** Brings a page's three subresources to fifteen: five style sheets, five scripts and five pictures. */
+export const MORE_ASSETS = repeat(
+  4,
+  (n) =>
+    `<link rel="stylesheet" href="/asset/site.css?${n}"><script src="/asset/site.js?${n}"></script><img src="/asset/logo.svg?${n}" alt="">`,
+);
+
 export const shell = (id) => `<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Handbook</title>
 <link rel="stylesheet" href="/asset/site.css"></head><body><main id="root"></main>
 <script src="/asset/app.js" data-id="${id}"></script></body></html>`;

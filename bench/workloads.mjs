@@ -15,10 +15,16 @@ const queryOf = (id) => `calibration code unit ${id}`;
 /** `call` makes one call, for an id that is never used again, and `isRight` checks its reply. */
 export const WORKLOADS = {
   'signed-in': {
-    title: 'Signed-in static page',
+    title: 'Signed-in page, 3 subresources',
     login: true,
     rivals: [playwrightMcp],
     ...readsPage('private'),
+  },
+  'signed-in-15': {
+    title: 'Signed-in page, 15 subresources',
+    login: true,
+    rivals: [playwrightMcp],
+    ...readsPage('portal'),
   },
   anonymous: {
     title: 'Anonymous 100 KB page',

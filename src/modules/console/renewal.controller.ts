@@ -4,9 +4,8 @@ import { z } from 'zod';
 import type { CallContext } from '../../common/call-context.js';
 import { withDeadline } from '../../common/deadline.js';
 import { readBody } from '../../common/http/read-json.js';
-import { decodeTextFile } from '../../common/text-file.js';
 import { BrowserService } from '../browser/browser.service.js';
-import { MAX_STATE_BYTES, parseStorageState } from '../browser/login/storage-state.js';
+import { decodeState, MAX_STATE_BYTES, parseStorageState } from '../browser/login/storage-state.js';
 import { liveInput } from '../browser/renewal/live-input.js';
 import { LoginProbe } from '../health/probe/login-probe.js';
 import { AdminCall, readFields } from './admin-call.js';
@@ -45,7 +44,7 @@ export class RenewalController {
     @AdminCall() call: CallContext,
   ): Promise<Renewed | PushTerms> {
     if (mode === 'ask') return { startUrls: this.overview.startUrls, isUncheckable: this.renewal.isUncheckable };
-    const state = parseStorageState(decodeTextFile(await readBody(request, MAX_STATE_BYTES)));
+    const state = parseStorageState(decodeState(await readBody(request, MAX_STATE_BYTES)));
     return this.renewal.renew({ way: 'upload', obtain: async () => state, unchecked: mode === 'unchecked' }, call);
   }
 

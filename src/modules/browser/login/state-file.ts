@@ -1,9 +1,8 @@
 import { hash } from 'node:crypto';
-import { existsSync, lstatSync, rmSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { writePrivateFile } from '../../../common/atomic-file.js';
-import { readTextFile } from '../../../common/text-file.js';
-import { MAX_STATE_BYTES, parseStorageState, type StorageState, unusableLogin } from './storage-state.js';
+import { decodeState, MAX_STATE_BYTES, parseStorageState, type StorageState, unusableLogin } from './storage-state.js';
 
 const POLL_MS = 250;
 /** The version of a login that was handed to a gateway with no readable file. */
@@ -16,12 +15,14 @@ export interface Login {
 }
 
 export function readStateText(path: string): string {
+  let bytes: Buffer | undefined;
   try {
-    if (statSync(path).size <= MAX_STATE_BYTES) return readTextFile(path);
+    if (statSync(path).size <= MAX_STATE_BYTES) bytes = readFileSync(path);
   } catch (error) {
     throw unusableLogin(`cannot be read (${(error as NodeJS.ErrnoException).code})`);
   }
-  throw unusableLogin(`is larger than ${MAX_STATE_BYTES} bytes`);
+  if (!bytes) throw unusableLogin(`is larger than ${MAX_STATE_BYTES} bytes`);
+  return decodeState(bytes);
 }
 
 export const stateText = (state: object) => `${JSON.stringify(state, null, 2)}\n`;

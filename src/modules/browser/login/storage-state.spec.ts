@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseStorageState, toBrowserCookie } from './storage-state.js';
+import { decodeState, parseStorageState, toBrowserCookie } from './storage-state.js';
 
 const SESSION = { name: 'id', value: 'top-secret', domain: 'wiki.corp' };
 
@@ -30,6 +30,12 @@ test.each([
 ])('%j is refused by its cause, without quoting it', (text, cause) => {
   expect(() => parseStorageState(text)).toThrow(cause);
   expect(() => parseStorageState(text)).not.toThrow(/secret/);
+});
+
+test('a file in a local code page is refused, while a replacement character of the site’s own is kept', () => {
+  expect(() => decodeState(Buffer.from('"Jürgen"', 'latin1'))).toThrow(/save it as UTF-8/);
+  expect(decodeState(Buffer.from('"J\ufffdrgen"'))).toBe('"J\ufffdrgen"');
+  expect(decodeState(Buffer.from('\ufeff"Jürgen"', 'utf16le'))).toBe('"Jürgen"');
 });
 
 test('any JSON is either read or refused with a cause', () => {

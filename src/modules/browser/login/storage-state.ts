@@ -1,6 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import type { Protocol } from 'devtools-protocol';
 import { z } from 'zod';
 import { GatewayError } from '../../../common/gateway-error.js';
+import { decodeTextFile } from '../../../common/text-file.js';
 import type { CdpSession } from '../cdp/session.js';
 
 const SAME_SITE = { strict: 'Strict', lax: 'Lax', none: 'None', no_restriction: 'None' } as const;
@@ -42,6 +44,14 @@ export type Cookie = StorageState['cookies'][number];
 export const MAX_STATE_BYTES = 33_554_432;
 
 export const unusableLogin = (cause: string) => new GatewayError('invalid_input', `The login file ${cause}.`);
+
+/** The text of a login file. One that an editor saved in a local code page would otherwise load with garbled values. */
+export function decodeState(bytes: Buffer): string {
+  const text = decodeTextFile(bytes);
+  if (text.includes('\ufffd') && !isUtf8(bytes))
+    throw unusableLogin('has a letter that cannot be read: save it as UTF-8');
+  return text;
+}
 
 /** A fault names a place in the file and never a value, since the values are the login. */
 export function parseStorageState(text: string): StorageState {

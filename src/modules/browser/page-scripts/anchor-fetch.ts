@@ -14,6 +14,8 @@ export interface AnchorApi {
 /** Gives an anchor tab the means to fetch from its own origin, with the browser's cookies, network and sign-in. */
 export function installAnchor(): void {
   const PART_BYTES = 524_288;
+  /** Fresh memory for each page would be a tenth of the tab's work. */
+  const spareBuffers: ArrayBuffer[] = [];
   const shelves = `websearch-gateway-${Math.random()}-`;
   const running = new Map<number, { controller: AbortController; reply: Promise<Response> }>();
 
@@ -24,23 +26,19 @@ export function installAnchor(): void {
     return btoa(text);
   }
 
-  async function partOf({ body }: Response): Promise<Uint8Array> {
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    const reader = body?.getReader();
-    while (reader && size < PART_BYTES) {
-      const { value } = await reader.read();
-      if (!value) break;
-      size += value.length;
-      chunks.push(value);
+  async function partOf({ body }: Response): Promise<{ base64: string; isLast: boolean }> {
+    if (!body) return { base64: '', isLast: true };
+    const reader = body.getReader({ mode: 'byob' });
+    let buffer = spareBuffers.pop() ?? new ArrayBuffer(PART_BYTES);
+    let [size, isLast] = [0, false];
+    while (!isLast && size < PART_BYTES) {
+      const { value, done } = await reader.read(new Uint8Array(buffer, size));
+      if (!value) throw new Error('The reply was cancelled.');
+      [buffer, size, isLast] = [value.buffer, size + value.length, done];
     }
-    reader?.releaseLock();
-    const bytes = new Uint8Array(size);
-    for (const chunk of chunks.reverse()) {
-      size -= chunk.length;
-      bytes.set(chunk, size);
-    }
-    return bytes;
+    reader.releaseLock();
+    if (spareBuffers.length < 4) spareBuffers.push(buffer);
+    return { base64: toBase64(new Uint8Array(buffer, 0, size)), isLast };
   }
 
   /** A script may not see a redirect's target, but DevTools can once it is in a cache. Plain http has no caches. */
@@ -74,9 +72,9 @@ export function installAnchor(): void {
         const reply = await running.get(id)?.reply;
         if (!reply) return { fault: true };
         if (reply.type === 'opaqueredirect') return await shelve(id, reply);
-        const bytes = await partOf(reply);
-        isLast = bytes.length < PART_BYTES;
-        return { status: reply.status, headers: Object.fromEntries(reply.headers), base64: toBase64(bytes), isLast };
+        const part = await partOf(reply);
+        isLast = part.isLast;
+        return { status: reply.status, headers: Object.fromEntries(reply.headers), ...part };
       } catch {
         return { fault: true };
       } finally {
