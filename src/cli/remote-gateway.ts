@@ -1,4 +1,5 @@
 import type { Settings } from '../common/config/settings.js';
+import { TOKEN_FORM, TOKEN_RULE } from '../common/config/token-form.js';
 import { GatewayError } from '../common/gateway-error.js';
 import { withScheme } from '../common/net/scheme.js';
 import { PRODUCT } from '../common/product.js';
@@ -29,8 +30,8 @@ export class RemoteGateway {
       throw new GatewayError('invalid_input', `${given} must be the gateway’s URL, ${form}.`);
     }
     // Otherwise `fetch` refuses it with a message that quotes it.
-    if (token && !/^[!-~]+$/.test(token)) {
-      throw new GatewayError('invalid_input', 'GATEWAY_TOKEN may hold only ASCII letters, digits and punctuation.');
+    if (token && !TOKEN_FORM.test(token)) {
+      throw new GatewayError('invalid_input', `GATEWAY_TOKEN ${TOKEN_RULE}.`);
     }
     return new RemoteGateway(url.origin + url.pathname.replace(/(\/mcp)?\/*$/, ''), token);
   }

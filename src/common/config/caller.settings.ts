@@ -2,12 +2,11 @@ import { endpointOf, isLoopback } from '../net/address.js';
 import { HostList } from '../net/host-list.js';
 import type { GatewayConfig } from './gateway-config/gateway-config.js';
 import { Check, CommaList, hasScheme, List, Networks, OneOf, Setting, WholeNumber } from './setting.decorators.js';
+import { TOKEN_FORM, TOKEN_RULE } from './token-form.js';
 
 const Tokens = () =>
   Check((value: string | string[]) =>
-    [value].flat().every((token) => /^[!-~]+$/.test(token))
-      ? undefined
-      : 'may hold only ASCII letters, digits and punctuation, since clients send it in a header',
+    [value].flat().every((token) => TOKEN_FORM.test(token)) ? undefined : TOKEN_RULE,
   );
 
 const Scopes = () =>

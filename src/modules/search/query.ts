@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { GatewayError } from '../../common/gateway-error.js';
-import { oneLine } from './results/clean-hits.js';
+import { oneLine } from '../../common/one-line.js';
 import type { Language, Query, TimeRange } from './source.js';
 
 export interface QueryInput {

@@ -1,15 +1,12 @@
 import { hash } from 'node:crypto';
 import { z } from 'zod';
+import { TOKEN_FORM, TOKEN_RULE } from '../token-form.js';
 import { names } from './grant.schema.js';
 
 const entry = z
   .strictObject({
     name: z.string().min(1).max(200).describe('Shown in the audit log, and matched by "users" in rules.'),
-    token: z
-      .string()
-      .regex(/^[!-~]+$/, 'may hold only ASCII letters, digits and punctuation, since clients send it in a header')
-      .optional()
-      .describe('The token itself.'),
+    token: z.string().regex(TOKEN_FORM, TOKEN_RULE).optional().describe('The token itself.'),
     sha256: z
       .string()
       .regex(/^[\da-fA-F]{64}$/, 'must be 64 hexadecimal digits')

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { withDeadline } from '../../../common/deadline.js';
 import { GatewayError } from '../../../common/gateway-error.js';
 import { HttpRefusal } from '../../../common/http/http-refusal.js';
+import { parseFields } from '../../../common/json-path.js';
 import type { Log } from '../../../common/logging/log.js';
 import { PRODUCT } from '../../../common/product.js';
 import type { StatusBoard } from '../../../common/status-board.js';
@@ -26,15 +27,6 @@ export type Metadata = z.output<typeof metadataSchema>;
 const withoutSlash = (url: string) => url.replace(/\/$/, '');
 
 const fault = (message: string) => new GatewayError('unreachable', message);
-
-function jsonOf(body: Buffer): unknown {
-  try {
-    return JSON.parse(body.toString());
-  } catch {
-    // The parser's message quotes the body. The schema check that follows names the fault.
-    return undefined;
-  }
-}
 
 /** Talks to the identity provider. Whatever goes wrong is a 503: a 401 would send clients into a new sign-in. */
 export class IdentityProvider {
@@ -100,7 +92,7 @@ export class IdentityProvider {
       const remedy = request && status < 500 ? 'OIDC_CLIENT_ID and OIDC_CLIENT_SECRET' : 'OIDC_ISSUER';
       throw fault(`${target.url.pathname} answered HTTP ${status}. If that lasts, the operator can check ${remedy}.`);
     }
-    const { data } = schema.safeParse(jsonOf(body));
+    const { data } = schema.safeParse(parseFields(body.toString()));
     if (!data) throw fault(`${target.url.pathname} did not answer with the JSON that OAuth defines.`);
     return data;
   }

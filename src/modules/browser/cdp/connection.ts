@@ -1,5 +1,6 @@
 import { BriefMap } from '../../../common/brief-map.js';
 import { GatewayError } from '../../../common/gateway-error.js';
+import { parseFields } from '../../../common/json-path.js';
 import { CdpError, CdpSession } from './session.js';
 import type { Wire } from './wire.js';
 
@@ -35,7 +36,11 @@ export class CdpConnection {
     patienceSeconds: number,
   ) {
     let silentFor = 0;
-    wire.on('message', (text) => this.receive(JSON.parse(text)));
+    wire.on('message', (text) => {
+      const message = parseFields(text);
+      if (message) this.receive(message);
+      else this.close('it does not speak Chrome’s protocol');
+    });
     wire.on('close', (cause) => this.close(cause));
     wire.on('activity', () => {
       silentFor = 0;

@@ -1,3 +1,5 @@
+import { escapeHtml } from '../../../common/escape-html.js';
+
 /** Text that is already markup. */
 export class Html {
   constructor(readonly markup: string) {}
@@ -8,7 +10,7 @@ type Value = Html | Html[] | string | number | false | undefined;
 function markupOf(value: Value): string {
   if (Array.isArray(value)) return value.map(markupOf).join('');
   if (value instanceof Html) return value.markup;
-  return String(value === false ? '' : (value ?? '')).replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  return escapeHtml(String(value === false ? '' : (value ?? '')));
 }
 
 /** Escapes every value but the result of another such template. */

@@ -5,7 +5,7 @@ import type { Format } from './format.js';
 import { refuseIfGarbled } from './parts/read-text.js';
 
 /** The standard says 1,024, but real pages put scripts before their `meta` element. */
-const CHARSET_WITHIN_BYTES = 16_384;
+export const CHARSET_WITHIN_BYTES = 16_384;
 const PROLOGUE = /^(?:\s|<\?xml[^>]*>|<!--(?:(?!-->)[\s\S])*-->)*/;
 const PAGE_START = /^<(?:!doctype\s+html|html|head|body)[\s>]/i;
 const FRAGMENT_START = /^\s*<(?:meta|script|style|title|div|p|h[1-6]|ul|table|form|main|article)[\s>]/i;

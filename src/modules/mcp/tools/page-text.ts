@@ -1,6 +1,6 @@
+import { abridge } from '../../../common/one-line.js';
 import type { Reading } from '../../reader/reading.types.js';
 import { marked } from '../../reader/text/markers.js';
-import { abridge } from '../../reader/text/outline.js';
 
 /** A site chooses where it redirects to, and must not be able to fill the result that way. */
 const MAX_URL_CHARS = 600;

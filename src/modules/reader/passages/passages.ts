@@ -1,6 +1,6 @@
+import { abridge } from '../../../common/one-line.js';
 import { Blocks } from '../text/blocks.js';
 import type { Budget } from '../text/budget.js';
-import { abridge } from '../text/outline.js';
 import type { Span } from '../text/sections.js';
 import { bodyOf, type Chunk, chunksOf } from './chunks.js';
 import { rank } from './ranking.js';

@@ -1,5 +1,5 @@
 /** Scripts in which spaces do not set words apart, or not from their particles. */
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const RUN = new RegExp(String.raw`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}]){1,64}`, 'gu');
 const LINK_TARGET = /\]\([^\s)]{1,2000}\)/g;
 /** Such as `e-mail`, `Wi-Fi` and `1,500`, which others write in one piece. */

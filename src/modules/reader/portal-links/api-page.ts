@@ -1,3 +1,5 @@
+import { escapeHtml } from '../../../common/escape-html.js';
+
 /** A way to get a portal's page from its API, where the page itself is an application that needs a browser. */
 export interface ApiPage {
   /** Tried in turn. */
@@ -5,8 +7,6 @@ export interface ApiPage {
   /** The page as HTML, or nothing when the reply is not one. */
   toHtml(json: unknown): string | undefined;
 }
-
-export const escapeHtml = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 export function htmlPage(
   { title, author, date }: { title: string; author: string; date: string },

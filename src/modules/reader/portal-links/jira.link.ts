@@ -1,5 +1,6 @@
+import { escapeHtml } from '../../../common/escape-html.js';
 import { fieldsOf, listAt, textAt } from '../../../common/json-path.js';
-import { type ApiPage, escapeHtml, htmlPage, pathBelow } from './api-page.js';
+import { type ApiPage, htmlPage, pathBelow } from './api-page.js';
 
 const KEY = /^[A-Z][A-Z\d_]*-\d+$/i;
 

@@ -1,13 +1,8 @@
+import { abridge } from '../../../common/one-line.js';
 import type { Heading } from '../../extraction/extraction.types.js';
 import type { Budget } from './budget.js';
 
 const BRIEF_HEADING_CHARS = 100;
-
-/** Text on one line, cut to `maxChars`. */
-export function abridge(text: string, maxChars: number): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, ' ');
-  return line.length <= maxChars ? line : `${line.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/, '')}…`;
-}
 
 const lineOf = ({ level, text, offset }: Heading, maxChars: number) =>
   `${'#'.repeat(level)} ${abridge(text, maxChars)} (start=${offset})`;

@@ -1,4 +1,5 @@
 import { parseFields } from '../../../common/json-path.js';
+import { CHARSET_WITHIN_BYTES } from '../../extraction/formats/html.format.js';
 import { Source } from '../../extraction/formats/source.js';
 import { readPage } from '../../extraction/html/page/page.js';
 import { judge } from '../../extraction/html/page/verdict.js';
@@ -10,7 +11,6 @@ import { cleanHits } from '../results/clean-hits.js';
 import type { Failure } from '../source.js';
 import { type Identity, type Portal, type PortalReply, type PortalSearch, SIGNED_OUT } from './portal.js';
 
-const CHARSET_WITHIN_BYTES = 16_384;
 const MAX_IDENTITY_BYTES = 256_000;
 /** What a server answers to a way of asking that it does not know. */
 const UNKNOWN_REQUEST = [400, 404, 405, 410];

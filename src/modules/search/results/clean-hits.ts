@@ -1,3 +1,4 @@
+import { abridge } from '../../../common/one-line.js';
 import type { Hit } from '../source.js';
 
 const MAX_HITS = 100;
@@ -7,16 +8,6 @@ const MAX_SNIPPET = 500;
 
 const TRACKER =
   /^(utm_\w+|[gd]clid|gclsrc|[gw]braid|gad_source|fbclid|msclkid|msockid|yclid|twclid|ttclid|igshid|srsltid|mc_[ce]id|mkt_tok|_hs(enc|mi)|_g[al])(=|$)/i;
-/** Any white space but one plain space, and control characters. */
-const UNTIDY = /[^\S ]| {2}|\p{Cc}/u;
-
-export const oneLine = (text: string): string => (UNTIDY.test(text) ? text.replace(/[\s\p{Cc}]+/gu, ' ') : text).trim();
-
-export function clip(text: string, length: number): string {
-  const line = oneLine(text);
-  return line.length <= length ? line : `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
-}
-
 /** An absolute http(s) URL without tracking parameters. The others keep their order and spelling. */
 export function cleanUrl(link: string): string | undefined {
   const url = URL.parse(link);
@@ -34,8 +25,8 @@ export function cleanHits(entries: Hit[]): Hit[] {
   const hits: Hit[] = [];
   for (const entry of entries.slice(0, MAX_HITS)) {
     const url = cleanUrl(entry.url);
-    const title = clip(entry.title, MAX_TITLE);
-    if (url && title) hits.push({ title, url, snippet: clip(entry.snippet, MAX_SNIPPET) });
+    const title = abridge(entry.title, MAX_TITLE);
+    if (url && title) hits.push({ title, url, snippet: abridge(entry.snippet, MAX_SNIPPET) });
   }
   return hits;
 }

@@ -1,5 +1,5 @@
+import { abridge } from '../../../common/one-line.js';
 import type { Budget } from '../../reader/text/budget.js';
-import { clip } from './clean-hits.js';
 import type { Result } from './fusion.js';
 
 /** About a dozen words, which a snippet keeps however long the list is. */
@@ -31,6 +31,6 @@ export function fitResults(results: Result[], budget: Budget): Result[] {
   const shares = room.share(kept.map(({ snippet }) => Math.ceil(most.cost(snippet))));
   return kept.map((result, at) => ({
     ...result,
-    snippet: clip(result.snippet, shares[at]?.reach(result.snippet) ?? 1),
+    snippet: abridge(result.snippet, shares[at]?.reach(result.snippet) ?? 1),
   }));
 }

@@ -1,3 +1,4 @@
+import { UNSPACED } from '../../reader/passages/words.js';
 import { FILTER_OPERATOR } from '../query.js';
 import type { Hit } from '../source.js';
 
@@ -12,8 +13,6 @@ const ENOUGH_TERMS = 6;
 const MIN_ENDING = 4;
 
 const OPERATOR = new RegExp(String.raw`(?<!\S)-\S+|${FILTER_OPERATOR.source}`, 'g');
-const UNSPACED =
-  '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}';
 /** Scripts that do not set their words apart yield overlapping pairs of characters. */
 const TERM = new RegExp(`(?=([${UNSPACED}]{2})).|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]){2,}`, 'gu');
 const NOT_ASCII = /[^\0-\x7f]/;

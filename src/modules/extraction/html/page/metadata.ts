@@ -1,3 +1,4 @@
+import { parseFields } from '../../../../common/json-path.js';
 import type { Extraction } from '../../extraction.types.js';
 import { collapseSpace } from '../tree/element.js';
 import { decodeText } from '../tree/entities.js';
@@ -47,19 +48,10 @@ function readLinkedData(tree: Tree): JsonObject[] {
   return tree
     .byTag('script')
     .filter((script) => script.attribute('type') === 'application/ld+json' && script.source.includes('"datePublished"'))
-    .flatMap((script) => parseJson(script.source))
+    .flatMap((script) => parseFields(script.source))
     .filter(isObject)
     .flatMap((item) => item['@graph'] ?? item)
     .filter(isObject);
-}
-
-function parseJson(source: string): unknown {
-  try {
-    return JSON.parse(source);
-  } catch {
-    // Broken JSON-LD is common, and the page reads as well without it.
-    return undefined;
-  }
 }
 
 function nameOf(value: unknown): string | undefined {
