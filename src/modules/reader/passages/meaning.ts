@@ -27,7 +27,8 @@ export class Meaning {
   add(words: readonly string[], heading: readonly string[]): Direction {
     const part = new Float32Array(DIMENSIONS);
     this.known += this.vectors.addTo(part, words);
-    this.words += words.filter((word) => !/^\d/.test(word)).length;
+    // Digits sort before letters.
+    for (const word of words) if (word.charCodeAt(0) > 57) this.words++;
     for (let at = 0; at < DIMENSIONS; at++) (this.page[at] as number) += part[at] as number;
     this.vectors.addTo(part, heading);
     return part;

@@ -56,13 +56,16 @@ export async function findPassages(
   };
   let picks: Choice[] = [];
   for (const candidate of ranked.slice(0, MAX_CANDIDATES)) {
+    if (maxChars - sumOf(picks, 'chars') < bodyOf(markdown, candidate).trimEnd().length && candidate !== best) continue;
     const more = withChunk(picks, candidate, pick);
-    const sum = (measure: 'chars' | 'cost') => more.reduce((total, entry) => total + entry[measure], 0);
-    if (sum('chars') <= maxChars && sum('cost') <= budget.amount) picks = more;
+    if (sumOf(more, 'chars') <= maxChars && sumOf(more, 'cost') <= budget.amount) picks = more;
     else if (candidate === best) return shortened(toPassage(best), budget);
   }
   return picks.map(({ passage }) => passage);
 }
+
+const sumOf = (picks: readonly Choice[], measure: 'chars' | 'cost'): number =>
+  picks.reduce((total, entry) => total + entry[measure], 0);
 
 /** Adds a chunk. One that touches earlier picks in its section joins them, in the place of the best. */
 function withChunk(picks: readonly Choice[], chunk: Chunk, pick: (chunk: Chunk) => Choice): Choice[] {

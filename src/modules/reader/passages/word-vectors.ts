@@ -1,6 +1,8 @@
 import { readFile } from 'node:fs/promises';
 
 export const DIMENSIONS = 100;
+/** So many words are nearly half of any text, and say next to nothing of its subject. */
+const COMMONEST = 100;
 /** The weighted sum of some words' vectors. Texts about the same thing point the same way. */
 export type Direction = Float32Array;
 
@@ -12,11 +14,13 @@ export class WordVectors {
   private static loading?: Promise<WordVectors>;
   private readonly ranks: Map<string, number>;
   private readonly values: Int8Array;
+  private readonly weights: Float32Array;
 
   private constructor(file: Buffer) {
     const end = file.indexOf('\n');
     const words = file.toString('latin1', 0, end).split(' ');
     this.ranks = new Map(words.map((word, rank) => [word, rank]));
+    this.weights = Float32Array.from(words, (_, rank) => (rank < COMMONEST ? 0 : rarityAt(rank) ** 2));
     this.values = new Int8Array(file.buffer, file.byteOffset + end + 1, words.length * DIMENSIONS);
   }
 
@@ -39,18 +43,29 @@ export class WordVectors {
 
   /** Adds words to a direction, the rare ones counting most. Returns how many of them have a vector. */
   addTo(direction: Direction, words: readonly string[]): number {
-    const { ranks, values } = this;
+    const telling: number[] = [];
     let known = 0;
     for (const word of words) {
-      const rank = ranks.get(word);
+      const rank = this.ranks.get(word);
       if (rank === undefined) continue;
       known++;
-      const weight = rarityAt(rank) ** 2;
-      for (let at = 0, from = rank * DIMENSIONS; at < DIMENSIONS; at++) {
-        (direction[at] as number) += weight * (values[from + at] as number);
-      }
+      if (rank >= COMMONEST) telling.push(rank);
     }
+    for (let at = 0; at < telling.length; at += 4) this.addFour(direction, telling.slice(at, at + 4));
     return known;
+  }
+
+  /** Four at a time take half as long. A missing one counts as the first word, whose weight is zero. */
+  private addFour(direction: Direction, [a = 0, b = 0, c = 0, d = 0]: number[]): void {
+    const { values, weights } = this;
+    const [wa, wb, wc, wd] = [weights[a] ?? 0, weights[b] ?? 0, weights[c] ?? 0, weights[d] ?? 0];
+    for (let at = 0; at < DIMENSIONS; at++) {
+      (direction[at] as number) +=
+        wa * (values[a * DIMENSIONS + at] as number) +
+        wb * (values[b * DIMENSIONS + at] as number) +
+        wc * (values[c * DIMENSIONS + at] as number) +
+        wd * (values[d * DIMENSIONS + at] as number);
+    }
   }
 }
 
