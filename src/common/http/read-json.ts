@@ -3,6 +3,7 @@ import getRawBody from 'raw-body';
 import { HttpRefusal, RpcCode } from './http-refusal.js';
 
 const MAX_DEPTH = 64;
+const utf8 = new TextDecoder();
 
 function isTooDeep(value: unknown, depth = 0): boolean {
   if (typeof value !== 'object' || value === null) return false;
@@ -29,7 +30,7 @@ export function readBody(request: Request, maxBytes: number): Promise<Buffer> {
 
 /** Reads the body as JSON, whatever type it claims: curl sends a form's. Handlers call this after the guard has run. */
 export async function readJson(request: Request, maxBytes: number): Promise<unknown> {
-  const body = parse(new TextDecoder().decode(await readBody(request, maxBytes)));
+  const body = parse(utf8.decode(await readBody(request, maxBytes)));
   if (isTooDeep(body)) {
     const message = `The request body nests deeper than ${MAX_DEPTH} levels.`;
     throw new HttpRefusal(400, message, { rpcCode: RpcCode.invalidRequest });

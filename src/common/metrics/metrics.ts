@@ -12,13 +12,18 @@ export interface Occupancy {
 @Injectable()
 export class Metrics {
   private loading?: Promise<Instruments>;
+  private loaded?: Instruments;
 
   record(note: (instruments: Instruments) => void): void {
-    this.load().then(note);
+    if (this.loaded) note(this.loaded);
+    else this.load().then(note);
   }
 
   load(): Promise<Instruments> {
-    this.loading ??= import('./instruments.js').then(({ createInstruments }) => createInstruments());
+    this.loading ??= import('./instruments.js').then(({ createInstruments }) => {
+      this.loaded = createInstruments();
+      return this.loaded;
+    });
     return this.loading;
   }
 }

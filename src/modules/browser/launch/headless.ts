@@ -35,8 +35,7 @@ const FLAGS = [
   '--disable-backgrounding-occluded-windows',
   '--disable-renderer-backgrounding',
   '--disable-background-timer-throttling',
-  // Otherwise a tab keeps about 100 MB of the pages that it has left. Busy scripts take 15 to 70% longer for it.
-  '--js-flags=--max-old-space-size=512 --optimize-for-size',
+  '--js-flags=--max-old-space-size=512',
   // UDP would bypass the proxy.
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--disable-quic',

@@ -41,7 +41,7 @@ async function createTarget(browser: CdpSession, { browserContextId, paints }: T
 /** One of the gateway's tabs. Until it is given a guard, it can reach nothing. */
 export class Tab {
   guard: Guard = refuse;
-  uses = 0;
+  private uses = 0;
   /** The origin of a page that has been read and stopped, but not yet left. */
   retiredOrigin?: string;
 
@@ -89,6 +89,12 @@ export class Tab {
     if (errorText) throw new CdpError(errorText);
     await this.session.evaluate("window.name = ''");
     await this.session.send('Page.resetNavigationHistory');
+  }
+
+  /** Counts a use, and has the tab's garbage collected after so many. Chrome itself lets it grow to 100 MB a tab. */
+  noteUse(collectEvery: number): number {
+    if (++this.uses % collectEvery === 0) this.session.tell('HeapProfiler.collectGarbage');
+    return this.uses;
   }
 
   /** An older Chrome gives one to a tab that was to be hidden. */

@@ -13,6 +13,7 @@ import { headOf, isAttachment, isResponse, type ReplyHead } from './paused-respo
 import { takeRedirect } from './shelved-redirect.js';
 
 const MAX_ANCHORS = 12;
+const COLLECT_EVERY = 150;
 const IDLE_MS = 300_000;
 const RETRY_MS = 30_000;
 const OPENING = { ms: 3000, message: 'The anchor did not load.' };
@@ -77,6 +78,7 @@ export class Anchors {
     try {
       tab = await untilAborted(anchor.tab, signal);
       if (!tab) return undefined;
+      tab.noteUse(COLLECT_EVERY);
       const body = new BodyCollector(url, limits);
       for (let step = call('get', id, url.href, { accept: ACCEPT_PAGE, ...headers }); ; step = call('next', id)) {
         const part = await untilAborted(tab.session.evaluate<AnchorAnswer>(step), signal);
