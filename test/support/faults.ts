@@ -94,10 +94,14 @@ export async function startScene({ mode = 'storagestate', env = {}, routes: more
     holds: (count) => eventually(() => expect([...open].filter(({ req }) => /stall/.test(req.url)).length).toBe(count)),
     isQuiet: () => eventually(() => expect([...open].map(({ req }) => req.url)).toEqual([])),
 
-    /** The most memory, in MiB, that the gateway and its children use while `work` runs. */
+    /** The most memory, in MiB, that the gateway and its browser use while `work` runs. Conversion has its own limit. */
     async peakDuring(work) {
       let peak = 0;
-      const sample = () => (peak = Math.max(peak, megabytesOf(pid)));
+      const converting = () =>
+        commandsOf(pid)
+          .filter(({ command }) => command.includes('process.worker'))
+          .reduce((sum, worker) => sum + megabytesOf(worker.pid), 0);
+      const sample = () => (peak = Math.max(peak, megabytesOf(pid) - converting()));
       const timer = setInterval(sample, 200);
       await work().finally(() => clearInterval(timer));
       return sample();

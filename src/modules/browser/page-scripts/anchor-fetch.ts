@@ -2,13 +2,21 @@ export type AnchorAnswer =
   | { status: number; headers: Record<string, string>; base64: string; isLast: boolean }
   /** A redirect, which lies in the cache of this name. */
   | { shelf: string }
+  | { tooLarge: true }
   | { fault: true };
 
 export interface AnchorApi {
-  /** Answers with the first part of the body. The rest is read only as it is asked for, so the gateway sets the limits. */
-  get(id: number, url: string, headers: Record<string, string>): Promise<AnchorAnswer>;
-  next(id: number): Promise<AnchorAnswer>;
+  /** Answers with the first part of the body. The rest is sent as it is asked for, so that no message is large. */
+  get(id: number, url: string, headers: Record<string, string>, maxBytes: number): Promise<AnchorAnswer>;
+  next(id: number): AnchorAnswer;
   abort(id: number): void;
+}
+
+type Part = Uint8Array<ArrayBuffer>;
+
+interface Job {
+  controller: AbortController;
+  reply?: { status: number; headers: Record<string, string>; parts: Part[] };
 }
 
 /** Gives an anchor tab the means to fetch from its own origin, with the browser's cookies, network and sign-in. */
@@ -17,7 +25,7 @@ export function installAnchor(): void {
   /** Fresh memory for each page would be a tenth of the tab's work. */
   const spareBuffers: ArrayBuffer[] = [];
   const shelves = `websearch-gateway-${Math.random()}-`;
-  const running = new Map<number, { controller: AbortController; reply: Promise<Response> }>();
+  const running = new Map<number, Job>();
 
   function toBase64(bytes: Uint8Array & { toBase64?(): string }): string {
     if (bytes.toBase64) return bytes.toBase64();
@@ -26,19 +34,22 @@ export function installAnchor(): void {
     return btoa(text);
   }
 
-  async function partOf({ body }: Response): Promise<{ base64: string; isLast: boolean }> {
-    if (!body) return { base64: '', isLast: true };
-    const reader = body.getReader({ mode: 'byob' });
-    let buffer = spareBuffers.pop() ?? new ArrayBuffer(PART_BYTES);
-    let [size, isLast] = [0, false];
-    while (!isLast && size < PART_BYTES) {
-      const { value, done } = await reader.read(new Uint8Array(buffer, size));
-      if (!value) throw new Error('The reply was cancelled.');
-      [buffer, size, isLast] = [value.buffer, size + value.length, done];
+  /** The browser buffers whatever is left unread, without limit. So all is read at once, and given up past `maxBytes`. */
+  async function partsOf({ body }: Response, maxBytes: number): Promise<Part[] | undefined> {
+    const reader = body?.getReader({ mode: 'byob' });
+    const parts: Part[] = [];
+    for (let isLast = false, total = 0; reader && !isLast; ) {
+      let [buffer, size] = [spareBuffers.pop() ?? new ArrayBuffer(PART_BYTES), 0];
+      while (!isLast && size < PART_BYTES) {
+        const { value, done } = await reader.read(new Uint8Array(buffer, size));
+        if (!value) throw new Error('The reply was cancelled.');
+        [buffer, size, isLast] = [value.buffer, size + value.length, done];
+      }
+      total += size;
+      if (total > maxBytes) return undefined;
+      parts.push(new Uint8Array(buffer, 0, size));
     }
-    reader.releaseLock();
-    if (spareBuffers.length < 4) spareBuffers.push(buffer);
-    return { base64: toBase64(new Uint8Array(buffer, 0, size)), isLast };
+    return parts;
   }
 
   /** A script may not see a redirect's target, but DevTools can once it is in a cache. Plain http has no caches. */
@@ -51,35 +62,42 @@ export function installAnchor(): void {
     return { shelf };
   }
 
+  async function begin(id: number, url: string, init: RequestInit, maxBytes: number): Promise<AnchorAnswer> {
+    const controller = new AbortController();
+    const job: Job = { controller };
+    running.set(id, job);
+    const reply = await fetch(url, { ...init, signal: controller.signal });
+    if (reply.type === 'opaqueredirect') return shelve(id, reply);
+    const parts = await partsOf(reply, maxBytes);
+    if (!parts) {
+      controller.abort();
+      return { tooLarge: true };
+    }
+    job.reply = { status: reply.status, headers: Object.fromEntries(reply.headers), parts };
+    return anchor.next(id);
+  }
+
   const anchor: AnchorApi = {
-    get(id, url, headers) {
-      const controller = new AbortController();
+    async get(id, url, headers, maxBytes) {
       // Redirects are not followed here, where the policy could not see them.
-      const reply = fetch(url, {
-        headers,
-        signal: controller.signal,
+      const init = {
         mode: 'same-origin',
         redirect: 'manual',
         cache: 'no-store',
         referrerPolicy: 'no-referrer',
-      });
-      running.set(id, { controller, reply });
-      return anchor.next(id);
+      } as const;
+      const answer = await begin(id, url, { ...init, headers }, maxBytes).catch(() => ({ fault: true }) as const);
+      if (!('base64' in answer)) running.delete(id);
+      return answer;
     },
-    async next(id) {
-      let isLast = true;
-      try {
-        const reply = await running.get(id)?.reply;
-        if (!reply) return { fault: true };
-        if (reply.type === 'opaqueredirect') return await shelve(id, reply);
-        const part = await partOf(reply);
-        isLast = part.isLast;
-        return { status: reply.status, headers: Object.fromEntries(reply.headers), ...part };
-      } catch {
-        return { fault: true };
-      } finally {
-        if (isLast) running.delete(id);
-      }
+    next(id) {
+      const reply = running.get(id)?.reply;
+      if (!reply) return { fault: true };
+      const { status, headers, parts } = reply;
+      const part = parts.shift();
+      if (part && spareBuffers.length < 4) spareBuffers.push(part.buffer);
+      if (parts.length === 0) running.delete(id);
+      return { status, headers, base64: part ? toBase64(part) : '', isLast: parts.length === 0 };
     },
     abort(id) {
       running.get(id)?.controller.abort();

@@ -10,7 +10,8 @@ import type { Tab } from './tab.js';
 const IDLE_MS = 60_000;
 /** A tab's process grows with every page it has shown. */
 const MAX_USES = 100;
-const COLLECT_EVERY = 6;
+/** About what a page that has been left keeps alive. */
+const GARBAGE_BYTES = 4_000_000;
 /** How long a tab stays on its stopped page, in case the next call is for the same site. */
 const LINGER_MS = 2000;
 const TIDYING = { ms: 3000, message: 'The tab did not leave its page.' };
@@ -88,8 +89,9 @@ export class TabPool {
   }
 
   private async recycle(tab: Tab, { context, kind }: Need): Promise<void> {
-    if (kind === 'screenshot' || tab.noteUse(COLLECT_EVERY) >= MAX_USES) return tab.close();
+    if (++tab.uses >= MAX_USES || kind === 'screenshot') return tab.close();
     if (!(await tidy(tab, () => tab.retirePage()))) return;
+    tab.noteGarbage(GARBAGE_BYTES);
     const park = () => {
       entry.usable = tidy(tab, () => tab.leavePage());
       entry.timer = setTimeout(() => this.discard(entry), IDLE_MS).unref();

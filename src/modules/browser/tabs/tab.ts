@@ -15,6 +15,8 @@ export const refuse: Guard = (session, { requestId }) =>
 /** Where idle tabs wait. The fragment tells a later run that a tab left behind is the gateway's. */
 export const PARKED = 'about:blank#websearch-gateway';
 
+const MAX_GARBAGE_BYTES = 24_000_000;
+
 export interface TabOptions {
   browserContextId?: string;
   /** Runs first in each document. Without it the tab runs no scripts at all. */
@@ -41,7 +43,8 @@ async function createTarget(browser: CdpSession, { browserContextId, paints }: T
 /** One of the gateway's tabs. Until it is given a guard, it can reach nothing. */
 export class Tab {
   guard: Guard = refuse;
-  private uses = 0;
+  uses = 0;
+  private garbage = 0;
   /** The origin of a page that has been read and stopped, but not yet left. */
   retiredOrigin?: string;
 
@@ -91,10 +94,12 @@ export class Tab {
     await this.session.send('Page.resetNavigationHistory');
   }
 
-  /** Counts a use, and has the tab's garbage collected after so many. Chrome itself lets it grow to 100 MB a tab. */
-  noteUse(collectEvery: number): number {
-    if (++this.uses % collectEvery === 0) this.session.tell('HeapProfiler.collectGarbage');
-    return this.uses;
+  /** Has the tab's garbage collected once there is enough. Chrome itself lets it grow to hundreds of MB. */
+  noteGarbage(bytes: number): void {
+    this.garbage += bytes;
+    if (this.garbage < MAX_GARBAGE_BYTES) return;
+    this.garbage = 0;
+    this.session.tell('HeapProfiler.collectGarbage');
   }
 
   /** An older Chrome gives one to a tab that was to be hidden. */

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { untilAborted, withDeadline } from '../../../common/deadline.js';
 import { BodyCollector, type BodyLimits } from '../../../common/net/body-collector.js';
-import { ACCEPT_PAGE, type HttpReply, isRedirect } from '../../../common/net/http-reply.js';
+import { ACCEPT_PAGE, type HttpReply, isRedirect, tooLarge } from '../../../common/net/http-reply.js';
 import type { Target } from '../../policy/policy.service.js';
 import type { BrowserContext } from '../browser-context.js';
 import { CdpError } from '../cdp/session.js';
@@ -13,7 +13,8 @@ import { headOf, isAttachment, isResponse, type ReplyHead } from './paused-respo
 import { takeRedirect } from './shelved-redirect.js';
 
 const MAX_ANCHORS = 12;
-const COLLECT_EVERY = 150;
+/** About what a fetch leaves behind, besides its body. */
+const GARBAGE_BYTES = 30_000;
 const IDLE_MS = 300_000;
 const RETRY_MS = 30_000;
 const OPENING = { ms: 3000, message: 'The anchor did not load.' };
@@ -78,12 +79,20 @@ export class Anchors {
     try {
       tab = await untilAborted(anchor.tab, signal);
       if (!tab) return undefined;
-      tab.noteUse(COLLECT_EVERY);
       const body = new BodyCollector(url, limits);
-      for (let step = call('get', id, url.href, { accept: ACCEPT_PAGE, ...headers }); ; step = call('next', id)) {
+      for (
+        let step = call('get', id, url.href, { accept: ACCEPT_PAGE, ...headers }, limits.maxBytes);
+        ;
+        step = call('next', id)
+      ) {
         const part = await untilAborted(tab.session.evaluate<AnchorAnswer>(step), signal);
         if ('fault' in part) return undefined;
+        if ('tooLarge' in part) {
+          tab.noteGarbage(limits.maxBytes);
+          throw tooLarge(url, limits.maxBytes);
+        }
         if ('shelf' in part) return await untilAborted(takeRedirect(tab.session, url.origin, part.shelf), signal);
+        tab.noteGarbage(GARBAGE_BYTES + part.base64.length);
         body.add(Buffer.from(part.base64, 'base64'));
         if (part.isLast) return { status: part.status, headers: part.headers, body: body.take() };
       }

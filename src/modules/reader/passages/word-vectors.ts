@@ -1,8 +1,6 @@
 import { readFile } from 'node:fs/promises';
 
 export const DIMENSIONS = 100;
-/** So many words are nearly half of any text, and say next to nothing of its subject. */
-const COMMONEST = 100;
 /** The weighted sum of some words' vectors. Texts about the same thing point the same way. */
 export type Direction = Float32Array;
 
@@ -20,7 +18,7 @@ export class WordVectors {
     const end = file.indexOf('\n');
     const words = file.toString('latin1', 0, end).split(' ');
     this.ranks = new Map(words.map((word, rank) => [word, rank]));
-    this.weights = Float32Array.from(words, (_, rank) => (rank < COMMONEST ? 0 : rarityAt(rank) ** 2));
+    this.weights = Float32Array.from(words, (_, rank) => (rank > 0 ? rarityAt(rank) ** 2 : 0));
     this.values = new Int8Array(file.buffer, file.byteOffset + end + 1, words.length * DIMENSIONS);
   }
 
@@ -43,19 +41,16 @@ export class WordVectors {
 
   /** Adds words to a direction, the rare ones counting most. Returns how many of them have a vector. */
   addTo(direction: Direction, words: readonly string[]): number {
-    const telling: number[] = [];
-    let known = 0;
+    const known: number[] = [];
     for (const word of words) {
       const rank = this.ranks.get(word);
-      if (rank === undefined) continue;
-      known++;
-      if (rank >= COMMONEST) telling.push(rank);
+      if (rank !== undefined) known.push(rank);
     }
-    for (let at = 0; at < telling.length; at += 4) this.addFour(direction, telling.slice(at, at + 4));
-    return known;
+    for (let at = 0; at < known.length; at += 4) this.addFour(direction, known.slice(at, at + 4));
+    return known.length;
   }
 
-  /** Four at a time take half as long. A missing one counts as the first word, whose weight is zero. */
+  /** Four at a time take half as long. A missing one counts as the first word, "the", whose weight is zero. */
   private addFour(direction: Direction, [a = 0, b = 0, c = 0, d = 0]: number[]): void {
     const { values, weights } = this;
     const [wa, wb, wc, wd] = [weights[a] ?? 0, weights[b] ?? 0, weights[c] ?? 0, weights[d] ?? 0];
