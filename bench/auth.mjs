@@ -8,7 +8,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { SignJWT } from 'jose';
 import { Pool } from 'undici';
-import { cpuMsOf, freePort, startProgram } from './processes.mjs';
+import { freePort } from './ports.mjs';
+import { cpuMsOf, startProgram } from './processes.mjs';
 
 const [ROUNDS, CALLS, CLIENTS] = [7, 2000, 8];
 

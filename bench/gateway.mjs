@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { overHttp } from './mcp-client.mjs';
-import { freePort, startProgram } from './processes.mjs';
+import { freePort } from './ports.mjs';
+import { startProgram } from './processes.mjs';
 
 export const MAIN = fileURLToPath(new URL('../dist/main.js', import.meta.url));
 

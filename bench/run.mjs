@@ -5,7 +5,8 @@ import { Argument, program } from 'commander';
 import { floor } from './floor.mjs';
 import { gateway } from './gateway.mjs';
 import { measure, percentile } from './measure.mjs';
-import { freePort, startProgram } from './processes.mjs';
+import { freePort } from './ports.mjs';
+import { startProgram } from './processes.mjs';
 import { chromium, figure, printHead, printRow, saveLogin, scratchFolder } from './setting.mjs';
 import { WORKLOADS } from './workloads.mjs';
 

@@ -6,7 +6,8 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { overHttp } from './mcp-client.mjs';
 import { SESSION } from './pages.mjs';
-import { commandsOf, freePort, megabytesOf, startProgram } from './processes.mjs';
+import { freePort } from './ports.mjs';
+import { commandsOf, megabytesOf, startProgram } from './processes.mjs';
 import { abandonSession, mixFor } from './soak/mix.mjs';
 import { startOrigin } from './soak/origin.mjs';
 

@@ -1,13 +1,14 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { freePort } from '../bench/ports.mjs';
 import { testFolder } from './support/folder.js';
 import { scratchFolder, startGateway } from './support/gateway.js';
 import { startInternet } from './support/internet.js';
 import { startIntranet } from './support/intranet.js';
 import { startSignedIn } from './support/modes.js';
 import { SECRET, scriptedRoutes } from './support/scripted-pages.js';
-import { article, freePort, redirect, reply, startSite } from './support/site.js';
+import { article, redirect, reply, startSite } from './support/site.js';
 import { startTunnel } from './support/tunnel.js';
 import { behindNtlm } from './support/windows-sign-in.js';
 

@@ -1,10 +1,11 @@
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { freePort } from '../bench/ports.mjs';
 import { startInternet } from './support/internet.js';
 import { SIGN_IN_PAGE, startIntranet } from './support/intranet.js';
 import { MODES, startSignedIn } from './support/modes.js';
 import { SCRIPTED, SECRET, scriptedRoutes } from './support/scripted-pages.js';
-import { article, freePort, redirect, reply, startSite } from './support/site.js';
+import { article, redirect, reply, startSite } from './support/site.js';
 import { PASSWORD_ROUTES } from './support/windows-sign-in.js';
 
 const GBK = Buffer.from('<meta charset=gbk><p>\xd6\xd0\xce\xc4\xb2\xe2\xca\xd4', 'latin1');

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { freePort } from '../bench/ports.mjs';
 import { runCommand, startGateway } from './support/gateway.js';
-import { article, freePort, reply, startSite } from './support/site.js';
+import { article, reply, startSite } from './support/site.js';
 
 const GATEWAY_TOKEN = 'cli-secret';
 let site, gateway;

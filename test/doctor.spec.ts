@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { freePort } from '../bench/ports.mjs';
 import { createAuthority } from './support/certificates.js';
 import { configFile } from './support/config-file.js';
 import { FORMATS, startEngine } from './support/engines.js';
@@ -10,7 +11,7 @@ import { startIdentityProvider } from './support/identity-provider.js';
 import { startIntranet } from './support/intranet.js';
 import { startSignedIn } from './support/modes.js';
 import { startPortals } from './support/portals.js';
-import { freePort, startSite } from './support/site.js';
+import { startSite } from './support/site.js';
 import { startSmtp } from './support/smtp.js';
 import { eventually } from './support/waiting.js';
 

@@ -1,9 +1,10 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { freePort } from '../bench/ports.mjs';
 import { CLIENTS } from './support/clients.js';
 import { runCommand, scratchFolder, startGateway } from './support/gateway.js';
-import { article, freePort, reply, startSite } from './support/site.js';
+import { article, reply, startSite } from './support/site.js';
 
 function folder() {
   const cwd = scratchFolder();

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { freePort } from '../bench/ports.mjs';
 import { FORMATS, search, startEngine } from './support/engines.js';
 import { runCommand, startGateway } from './support/gateway.js';
 import { startInternet } from './support/internet.js';
-import { article, freePort, reply, startSite } from './support/site.js';
+import { article, reply, startSite } from './support/site.js';
 
 const [GATEWAY_TOKEN, ADMIN_TOKEN] = ['a-token-for-all-callers', 'a-token-for-the-administrator'];
 const waiting = [];

@@ -2,10 +2,11 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { freePort } from '../bench/ports.mjs';
 import { createAuthority } from './support/certificates.js';
 import { scratchFolder, startGateway } from './support/gateway.js';
 import { startInternet } from './support/internet.js';
-import { article, freePort, redirect, reply, startSite } from './support/site.js';
+import { article, redirect, reply, startSite } from './support/site.js';
 
 const LOCAL_DNS = { NODE_OPTIONS: `--import ${new URL('./support/local-dns.mjs', import.meta.url)}` };
 const PAGE = article('Report');

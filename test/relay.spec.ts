@@ -3,13 +3,14 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { freePort } from '../bench/ports.mjs';
 import { relayUrl } from '../src/common/net/relay-access.js';
 import { runCommand, scratchFolder, startGateway } from './support/gateway.js';
 import { startInternet } from './support/internet.js';
 import { startIntranet } from './support/intranet.js';
 import { startRelay } from './support/relay.js';
 import { SCRIPTED, SECRET } from './support/scripted-pages.js';
-import { freePort, startSite } from './support/site.js';
+import { startSite } from './support/site.js';
 import { eventually } from './support/waiting.js';
 
 const cwd = scratchFolder();

@@ -1,8 +1,9 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { freePort } from '../bench/ports.mjs';
 import { CLIENTS } from './support/clients.js';
 import { FORMATS, hitsFor, search, startEngine } from './support/engines.js';
 import { runCommand, startGateway } from './support/gateway.js';
-import { freePort, redirect, reply } from './support/site.js';
+import { redirect, reply } from './support/site.js';
 
 const NAMES = ['bing', 'duckduckgo', 'searxng', 'brave', 'mojeek'];
 const engines = {};

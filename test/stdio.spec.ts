@@ -6,9 +6,10 @@ import { StdioClientTransport as ModernTransport } from '@modelcontextprotocol/c
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { freePort } from '../bench/ports.mjs';
 import { testFolder } from './support/folder.js';
 import { spawnCommand, startGateway } from './support/gateway.js';
-import { article, freePort, redirect, reply, startSite } from './support/site.js';
+import { article, redirect, reply, startSite } from './support/site.js';
 import { eventually } from './support/waiting.js';
 
 const GATEWAY_TOKEN = 'stdio-secret';

@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
-import { freePort, untilListening } from '../processes.mjs';
+import { freePort } from '../ports.mjs';
+import { untilListening } from '../processes.mjs';
 
 function relayLate(from, to, ms) {
   from.on('data', (chunk) => setTimeout(() => to.write(chunk), ms));

@@ -1,7 +1,8 @@
 import { recentNode } from '../../scripts/install.mjs';
 import { inTwoSteps } from '../floor.mjs';
 import { overHttp } from '../mcp-client.mjs';
-import { freePort, startProgram } from '../processes.mjs';
+import { freePort } from '../ports.mjs';
+import { startProgram } from '../processes.mjs';
 import { installed } from './installed.mjs';
 
 export const mcpSearxng = {

@@ -1,5 +1,6 @@
 import { overHttp } from '../mcp-client.mjs';
-import { freePort, startProgram } from '../processes.mjs';
+import { freePort } from '../ports.mjs';
+import { startProgram } from '../processes.mjs';
 import { installed } from './installed.mjs';
 
 /** Answers the moment the text is there, which takes knowing the page: no general reader can do better. */

@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { chromium } from 'playwright-core';
+import { freePort } from '../../bench/ports.mjs';
 import { findBrowser } from '../../src/modules/browser/launch/find-browser.js';
 import { scratchFolder } from './gateway.js';
-import { freePort } from './site.js';
 
 export const browserPath = () => process.env.BROWSER_PATH ?? findBrowser();
 

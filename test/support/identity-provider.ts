@@ -2,6 +2,7 @@ import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { SignJWT } from 'jose';
 import Provider from 'oidc-provider';
 import { chromium } from 'playwright-core';
+import { freePort } from '../../bench/ports.mjs';
 import { browserPath, OFFLINE } from './chrome.js';
 import { startSite } from './site.js';
 
@@ -44,9 +45,9 @@ function configuration({ keys, format, clients }) {
 /** A real OpenID provider on loopback. Any password signs in, and the user's name picks their groups. */
 export async function startIdentityProvider({ clients = [], keys = [signingKey()] } = {}) {
   let handle;
-  const site = await startSite({
-    '*': (request, response) => (idp.isDown ? request.socket.destroy() : handle(request, response)),
-  });
+  const serve = (request, response) => (idp.isDown ? request.socket.destroy() : handle(request, response));
+  // The port stays free while it is stopped, so that it can come back.
+  const site = await startSite({ '*': serve }, { port: await freePort() });
   const idp = {
     ...site,
     isDown: false,

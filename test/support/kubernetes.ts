@@ -3,11 +3,11 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Agent, fetch } from 'undici';
 import { vi } from 'vitest';
+import { freePort } from '../../bench/ports.mjs';
 import { createAuthority } from './certificates.js';
 import { startUntil } from './daemon.js';
 import { scratchFolder } from './gateway.js';
 import { program, run } from './programs.js';
-import { freePort } from './site.js';
 
 const flags = (values) => Object.entries(values).map(([name, value]) => `--${name}=${value}`);
 

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { appendFileSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { vi } from 'vitest';
+import { freePort } from '../../bench/ports.mjs';
 import { fromApt, onPath, run } from '../../scripts/install.mjs';
 import { scratchFolder } from './gateway.js';
-import { freePort } from './site.js';
 
 const HOME = '/usr/share/mediawiki';
 

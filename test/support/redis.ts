@@ -1,7 +1,7 @@
 import { Redis } from 'ioredis';
+import { freePort } from '../../bench/ports.mjs';
 import { startUntil } from './daemon.js';
 import { program } from './programs.js';
-import { freePort } from './site.js';
 
 export const REDIS_PASSWORD = 'redis-password';
 

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { vi } from 'vitest';
+import { freePort } from '../../bench/ports.mjs';
 import { spawnCommand } from './gateway.js';
-import { freePort } from './site.js';
 
 /** A relay for the Chrome at `endpoint`, which with `launch` it starts itself. `env` attaches a gateway to it. */
 export async function startRelay(endpoint, { launch, cwd, port, proxyPort = randomInt(12_000, 30_000) } = {}) {

@@ -6,7 +6,7 @@ import { createServer as createTlsServer } from 'node:https';
  * A web site on loopback. `routes` maps a path to an HTML string or to a `(request, response)` handler;
  * `*` catches the rest. `requests` records what arrived.
  */
-export async function startSite(routes = {}, { tls } = {}) {
+export async function startSite(routes = {}, { tls, port: chosen = 0 } = {}) {
   const requests = [];
   const handle = (request, response) => {
     requests.push({ method: request.method, url: request.url, headers: request.headers });
@@ -16,7 +16,7 @@ export async function startSite(routes = {}, { tls } = {}) {
     response.end(route ?? '<h1>Not found</h1>');
   };
   const server = tls ? createTlsServer(tls, handle) : createServer(handle);
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(chosen, '127.0.0.1'), 'listening');
   const { port } = server.address();
   return {
     server,
@@ -30,13 +30,6 @@ export async function startSite(routes = {}, { tls } = {}) {
       await new Promise((resolve) => server.close(resolve));
     },
   };
-}
-
-/** A port that nothing listens on. */
-export async function freePort() {
-  const site = await startSite();
-  await site.stop();
-  return site.port;
 }
 
 export const reply =

@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
+import { freePort } from '../../bench/ports.mjs';
 import { startUntil } from './daemon.js';
 import { scratchFolder } from './gateway.js';
 import { program, run } from './programs.js';
-import { freePort } from './site.js';
 
 const FORWARD_ONLY = [
   'AuthenticationMethods publickey',

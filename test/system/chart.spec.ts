@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { freePort } from '../../bench/ports.mjs';
 import { loadSettings } from '../../src/common/config/settings.js';
 import { adminPage } from '../../src/modules/console/pages/admin.page.js';
 import { createAuthority } from '../support/certificates.js';
@@ -12,7 +13,7 @@ import { startIntranet } from '../support/intranet.js';
 import { kept } from '../support/kept.js';
 import { startKubernetes } from '../support/kubernetes.js';
 import { startRelay } from '../support/relay.js';
-import { freePort, startSite } from '../support/site.js';
+import { startSite } from '../support/site.js';
 import { startSshd } from '../support/sshd.js';
 
 const TUNNEL = { replicas: 2, browser: { mode: 'tunnel' }, tunnel: { authorizedKeys: 'ssh-ed25519 AAAA pc' } };

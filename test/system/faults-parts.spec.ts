@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { freePort } from '../../bench/ports.mjs';
 import { startScene } from '../support/faults.js';
 import { startIdentityProvider } from '../support/identity-provider.js';
-import { freePort } from '../support/site.js';
 import { startTunnel } from '../support/tunnel.js';
 import { eventually } from '../support/waiting.js';
 

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { freePort } from '../../bench/ports.mjs';
 import { loadSettings } from '../../src/common/config/settings.js';
 import { startUntil } from '../support/daemon.js';
 import { testFolder } from '../support/folder.js';
@@ -12,7 +13,7 @@ import { startIntranet } from '../support/intranet.js';
 import { kept } from '../support/kept.js';
 import { program, run } from '../support/programs.js';
 import { SCRIPTED, SECRET } from '../support/scripted-pages.js';
-import { freePort, startSite } from '../support/site.js';
+import { startSite } from '../support/site.js';
 
 const API_TOKENS = 'the-only-setting-that-is-needed';
 const folder = scratchFolder();

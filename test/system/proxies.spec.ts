@@ -2,13 +2,14 @@ import { once } from 'node:events';
 import { Agent, fetch as plainFetch } from 'undici';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocketServer } from 'ws';
+import { freePort } from '../../bench/ports.mjs';
 import { createAuthority } from '../support/certificates.js';
 import { configFile } from '../support/config-file.js';
 import { startGateway } from '../support/gateway.js';
 import { launchBrowser, signInAs, startIdentityProvider } from '../support/identity-provider.js';
 import { connectBySignIn } from '../support/oauth-client.js';
 import { startNginx, startOauth2Proxy } from '../support/proxies.js';
-import { article, freePort, reply, startSite } from '../support/site.js';
+import { article, reply, startSite } from '../support/site.js';
 
 const PROXY_AUTH_SECRET = 'the-secret-that-only-the-proxy-has';
 const PING = { jsonrpc: '2.0', id: 1, method: 'ping' };

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Agent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
 import { expect, onTestFinished, test } from 'vitest';
+import { freePort } from '../../bench/ports.mjs';
 import { createAuthority } from '../support/certificates.js';
 import { startChrome } from '../support/chrome.js';
 import { CLIENTS } from '../support/clients.js';
@@ -14,7 +15,7 @@ import { startNginx } from '../support/proxies.js';
 import { startRedis } from '../support/redis.js';
 import { startRelay } from '../support/relay.js';
 import { SCRIPTED, SECRET } from '../support/scripted-pages.js';
-import { freePort, startSite } from '../support/site.js';
+import { startSite } from '../support/site.js';
 
 const GATEWAY_TOKEN = 'one-token-for-both-replicas';
 

@@ -1,11 +1,12 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { freePort } from '../../bench/ports.mjs';
 import { startChrome } from '../support/chrome.js';
 import { startDisplay } from '../support/display.js';
 import { startGateway } from '../support/gateway.js';
 import { startInternet } from '../support/internet.js';
 import { startIntranet } from '../support/intranet.js';
 import { SECRET, scriptedRoutes } from '../support/scripted-pages.js';
-import { freePort, startSite } from '../support/site.js';
+import { startSite } from '../support/site.js';
 import { startSshd } from '../support/sshd.js';
 
 const SOON = { timeout: 60_000, interval: 250 };

@@ -3,10 +3,11 @@ import { spawn } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { freePort } from '../../bench/ports.mjs';
 import { testFolder } from '../support/folder.js';
 import { startInternet } from '../support/internet.js';
 import { program, run } from '../support/programs.js';
-import { freePort, startSite } from '../support/site.js';
+import { startSite } from '../support/site.js';
 import { startSshd } from '../support/sshd.js';
 
 const script = (name) => resolve('windows', `${name}.ps1`);
