@@ -1,6 +1,7 @@
 import { isCodeBlock } from '../render/code-block.js';
 import { dataRows } from '../render/data-table.js';
 import type { Element } from '../tree/element.js';
+import { HEADINGS } from '../tree/tags.js';
 import type { Tree } from '../tree/tree-builder.js';
 import { isChrome } from './chrome.js';
 
@@ -75,6 +76,7 @@ function count(block: Block, element: Element, link: Element | undefined, inCont
 /** A button that names a tab or a folded section is its heading, not a control. */
 function isControl(element: Element): boolean {
   if (element.tag !== 'button') return element.tag === 'label';
+  if (element.closest(({ tag }) => HEADINGS.has(tag), 1)) return false;
   return element.attribute('aria-controls') === undefined && element.attribute('role') !== 'tab';
 }
 

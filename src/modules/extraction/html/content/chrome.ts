@@ -16,7 +16,7 @@ export function isChrome(element: Element, root: Element): boolean {
   if (tag === 'header' || role === 'banner') return isBanner(element) && isMinor(element, root);
   if (tag === 'footer' || role === 'contentinfo') return !element.closest(isText) && isMinor(element, root);
   if (element.attribute('aria-hidden') === 'true') {
-    return role !== 'tabpanel' && !FOLDED.test(element.names) && isMinor(element, root);
+    return !element.folded && !FOLDED.test(element.names) && isMinor(element, root);
   }
   return COOKIE_NOTICE.test(tag === 'div' ? element.names : element.className) && !holdsPage(element);
 }

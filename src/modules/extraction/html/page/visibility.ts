@@ -1,5 +1,5 @@
 import type { Element } from '../tree/element.js';
-import { UNREAD } from '../tree/tags.js';
+import { HEADINGS, UNREAD } from '../tree/tags.js';
 import type { Tree } from '../tree/tree-builder.js';
 import { hidesElement, hidesText, namesHiddenByStyleSheets } from './style-sheets.js';
 
@@ -52,7 +52,7 @@ function hidingTest(tree: Tree): (element: Element) => boolean {
     if (element.attribute('role') === 'tabpanel' || element.attribute('hidden') === 'until-found') return true;
     if (!element.isBlock || OVERLAY.test(element.names)) return false;
     const isFolded = COLLAPSED.test(`${element.names} ${element.parent?.className}`) || /panel/i.test(element.names);
-    if (isFolded) return true;
+    if (isFolded || followsFoldedHeading(element, tree)) return true;
     controlled ??= controlledIds(tree);
     return controlled.has(element.id);
   };
@@ -66,8 +66,18 @@ function hidingTest(tree: Tree): (element: Element) => boolean {
       (style !== undefined && (hidesElement(style) || (element.last === element.index && hidesText(style)))) ||
       (element.className !== '' && hasHidingClass(element.className)) ||
       (element.id !== '' && hiddenNames.size > 0 && hiddenNames.has(`#${element.id}`));
-    return hides && !(element.textLength > 0 && (opensOnClick(element) || awaitsScripts(element)));
+    if (element.textLength === 0) return hides;
+    element.folded = (hides || element.attribute('aria-hidden') === 'true') && opensOnClick(element);
+    return hides && !element.folded && !awaitsScripts(element);
   };
+}
+
+/** An accordion's panel need not be named by its button: it may just come next. */
+function followsFoldedHeading({ parent, index }: Element, { elements }: Tree): boolean {
+  const heading = elements[index - 1]?.closest((element) => element.parent === parent);
+  return (
+    !!heading && HEADINGS.has(heading.tag) && !!heading.find((inner) => inner.attribute('aria-expanded') === 'false')
+  );
 }
 
 function controlledIds(tree: Tree): Set<string> {

@@ -16,6 +16,8 @@ export class Element {
   last = 0;
   /** A reader of the page does not see it. */
   hidden = false;
+  /** It is out of sight until a click opens it, and so counts as visible. */
+  folded = false;
   /** Visible characters inside it, white space aside. */
   textLength = 0;
   /** The part of `textLength` that is directly in it. */
