@@ -184,6 +184,7 @@ describe('a query', () => {
     ['version 2.3.1', 'Fixed in 2.3.1.'],
     ['Can I use C++?', 'Only C++.'],
     ['How do I reach IT?', 'Call IT.'],
+    ['What does then() do?', 'Call <code>then()</code>.'],
     ['??', 'Write a ?? b.'],
     ['max body size', 'Mind the <b>max</b> body size.'],
     ['the step "told the client"', 'We told the client.'],
@@ -233,6 +234,37 @@ describe('a query', () => {
       /\]\n\| Part \| Price \|\n\| --- .*\| part150 /s,
     );
     expect((await take(document, { query: 'call150' }, 700)).text).toMatch(/\]\n```\n.*call150.*\n```$/s);
+  });
+
+  test('finds a table’s row by a number and its column', async () => {
+    const row = (year) => `| ${year} | Ann | Bob |\n`;
+    const rows = Array.from({ length: 200 }, (_, n) => row(1800 + n)).join('');
+    const prose = 'The prize for literature is won by a writer.\n\n'.repeat(50);
+    const document = plain(`${prose}| Year | Physics | Literature |\n| --- | --- | --- |\n${rows}`);
+    const { text } = await take(document, { query: 'Who won the prize for literature in 1957?' }, 500);
+    expect(text).toContain(row(1957).trim());
+  });
+
+  test('gives whole sentences, links and listings, each where its start says', async () => {
+    const sentence = fc.constantFrom(
+      'The office is closed on most of the public holidays. ',
+      'Ask at [the desk. Or the office](https://example.org/desk) for a key. ',
+      'Mail arrives at noon.\n\n',
+      'Run this.\n\n```\nopen office. Now\n\nclose office\n```\n\n',
+    );
+    const property = fc.asyncProperty(fc.array(sentence, { minLength: 60, maxLength: 120 }), async (sentences) => {
+      const markdown = sentences.join('');
+      const parts = (await take(plain(markdown), { query: 'office key' }, 1600)).text.split(/\[start=(\d+)\]\n/);
+      expect(parts.length).toBeGreaterThan(1);
+      for (let at = 1; at < parts.length; at += 2) {
+        const passage = parts[at + 1].trim();
+        expect(markdown.startsWith(passage, Number(parts[at]))).toBe(true);
+        expect(passage).toMatch(
+          /^(?:The|Ask|Mail|Run|```\nopen).*(?:holidays\.|key\.|noon\.|this\.|close office\n```)$/s,
+        );
+      }
+    });
+    await fc.assert(property, { seed: 4, numRuns: 60 });
   });
 
   test('that matches only filler gives the outline instead', async () => {

@@ -5,8 +5,8 @@ const MAX_LITERALS = 8;
 const QUOTED = /["“„«`]([^"“”„«»`]+)["”“»`]/g;
 /** What a sentence puts around a word. */
 const PUNCTUATION = /^[("'“‘„«`]+|(?<=[^.,;:!?])[.,;:!?)"'”’»`]+$/g;
-/** Such as `max_size`, `2.3.1`, `ORA-00942`, `x-real-ip`, `--force`, `C++` and `??`, but not `well-known` or `it's`. */
-const CODE = /[_#+=@$:\\]|\w\.\w|\d[-/]|[-/]\d|-\w+-|^[-./]+\w|^[?!<>&|]{2,3}$/;
+/** Such as `max_size`, `2.3.1`, `ORA-00942`, `x-real-ip`, `--force`, `then()`, `C++` and `??`, but not `well-known` or `it's`. */
+const CODE = /[_#+=@$:\\]|\w\.\w|\w\(|\d[-/]|[-/]\d|-\w+-|^[-./]+\w|^[?!<>&|]{2,3}$/;
 /** They only look like code or abbreviations. */
 const CONNECTIVE = /^(?:AND|OR|e\.g|i\.e|z\.B|d\.h)$/;
 /** Chinese and Japanese put no space around a code. */

@@ -2,15 +2,15 @@ import { abridge } from '../../../common/one-line.js';
 import { Blocks } from '../text/blocks.js';
 import type { Budget } from '../text/budget.js';
 import type { Span } from '../text/sections.js';
-import { bodyOf, type Chunk, chunksOf } from './chunks.js';
+import { type Chunk, chunksOf, MAX_CHUNK_CHARS } from './chunks.js';
 import { rank } from './ranking.js';
+import { tableHeads } from './table-heads.js';
 
-const CHUNK_CHARS = { least: 120, most: 600 };
+const LEAST_CHUNK_CHARS = 120;
 /** With no size given, passages take a tenth of the page, within these bounds. */
 const DEFAULT_CHARS = { least: 2000, most: 8000 };
-const MAX_CANDIDATES = 300;
+const MAX_CANDIDATES = 500;
 const PATH = { headings: 3, chars: 60 };
-const TABLE_HEAD = /^\|[^\n]{0,400}\n\|[-:| ]{1,400}\n/;
 
 export interface Passage {
   /** The innermost headings above it, joined by ` > `. */
@@ -42,9 +42,9 @@ export async function findPassages(
   const tenth = Math.min(Math.max((span.end - span.start) / 10, DEFAULT_CHARS.least), DEFAULT_CHARS.most);
   const maxChars = budget.isDefault ? tenth : budget.amount;
   // A small budget gets smaller chunks, so that one fits with its label.
-  const size = Math.max(CHUNK_CHARS.least, Math.min(CHUNK_CHARS.most, Math.floor(budget.amount / 2)));
+  const size = Math.max(LEAST_CHUNK_CHARS, Math.min(MAX_CHUNK_CHARS, Math.floor(budget.amount / 2)));
   const blocks = new Blocks(markdown);
-  const ranked = await rank(markdown, chunksOf(blocks, span, size), query, signal);
+  const ranked = await rank(markdown, chunksOf(markdown, blocks, span, size), query, signal);
   const [best] = ranked;
   if (!best) return [];
 
@@ -56,7 +56,7 @@ export async function findPassages(
   };
   let picks: Choice[] = [];
   for (const candidate of ranked.slice(0, MAX_CANDIDATES)) {
-    if (maxChars - sumOf(picks, 'chars') < bodyOf(markdown, candidate).trimEnd().length && candidate !== best) continue;
+    if (maxChars - sumOf(picks, 'chars') < candidate.end - candidate.start && candidate !== best) continue;
     const more = withChunk(picks, candidate, pick);
     if (sumOf(more, 'chars') <= maxChars && sumOf(more, 'cost') <= budget.amount) picks = more;
     else if (candidate === best) return shortened(toPassage(best), budget);
@@ -85,20 +85,11 @@ function shortened({ start, text }: Passage, budget: Budget): Passage[] {
 
 /** A passage from the middle of a table gets the table's head, and one from the middle of code gets its fences. */
 function passageMaker(markdown: string, blocks: Blocks): (chunk: Chunk) => Passage {
-  let table = { start: -1, end: -1 };
-  const tableHead = (offset: number) => {
-    if (markdown[offset] !== '|' || markdown[offset - 2] !== '|') return '';
-    // Remembered, since finding the start of a huge table means a long search.
-    if (offset < table.start || offset >= table.end) {
-      const gap = markdown.lastIndexOf('\n\n', offset);
-      table = { start: gap < 0 ? 0 : gap + 2, end: markdown.indexOf('\n\n', offset) + 1 || markdown.length };
-    }
-    return TABLE_HEAD.exec(markdown.slice(table.start, offset))?.[0] ?? '';
-  };
+  const tableHead = tableHeads(markdown);
   return (chunk) => {
-    const body = bodyOf(markdown, chunk);
-    const start = chunk.end - body.length;
-    const [opened, unclosed] = [blocks.fenceAround(start), blocks.fenceAround(chunk.end)];
+    const { start, end } = chunk;
+    const body = markdown.slice(start, end);
+    const [opened, unclosed] = [blocks.fenceAround(start), blocks.fenceAround(end)];
     const before = opened ? `${opened.mark}\n` : tableHead(start);
     const path = chunk.path.slice(-PATH.headings).map(({ text }) => abridge(text, PATH.chars));
     return { path: path.join(' > '), start, text: `${before}${body.trimEnd()}${unclosed ? `\n${unclosed.mark}` : ''}` };

@@ -1,10 +1,8 @@
-import { stemmer } from 'stemmer';
+import { type Form, looseLikeness, stemOf } from './word-forms.js';
+import type { WordVectors } from './word-vectors.js';
 import { wordsOf } from './words.js';
 
-/** Porter's rules leave "deeply" apart from "deep". */
-const stemOf = (word: string) => stemmer(word.replace(/(?<=[a-z]{3}[cdeghkmnprt])ly$/, ''));
-
-const MAX_TERMS = 64;
+const MAX_TERMS = 32;
 const MAX_REMEMBERED_WORDS = 50_000;
 
 /** Words that make a question. On one page they can be rare, which would pass for telling. */
@@ -22,70 +20,87 @@ const FILLER = new Set(
 
 export const isFiller = (word: string): boolean => FILLER.has(word);
 
-const ASKS_FOR_NUMBER =
-  /\bhow (?:many|much|long|often|old|big|far|fast)\b|\bwhen\b|\bwhat (?:year|percent|share|price|size)|\bcost|\bwie (?:viel|lange|oft)|\bwann\b|多少/i;
+/** Capitals within a sentence, and digits, mark what a page will hardly put in other words. */
+const NAME = /(?<=[ "“`(])\p{Lu}\p{L}*|\b\p{Ll}+\p{Lu}\p{L}*|\b\w*\d\w*/gu;
 
-interface Term {
-  word: string;
-  stem: string;
+export interface Term extends Form {
   weight: number;
+  rank: number;
+  isName: boolean;
 }
 
-/** A word's likeness to the query's term with this index, from 0 to 1. */
-export type Match = readonly [term: number, likeness: number];
-
-function sharedPrefix(a: string, b: string): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return length;
+/** What is known of a word of the page. */
+export interface Word {
+  /** Among the word vectors. */
+  rank: number;
+  isNumber: boolean;
+  /** How like it is in form and in meaning to each term that it resembles at all. */
+  matches: { term: number; likeness: number; kinship: number }[];
 }
 
-/** Whether `part` is a member of the compound `whole`. Short strings turn up inside words by chance. */
-function isMember(part: string, whole: string): boolean {
-  if (part.length < 4 || whole.length < part.length + 3) return false;
-  return part.length > 4 ? whole.includes(part) : whole.startsWith(part) || whole.endsWith(part);
+/** What some words have of each term, by its index. */
+export interface Hits {
+  /** The likeness of the closest word, from 0 to 1. */
+  best: Float32Array;
+  /** The sum of all words' likeness. */
+  count: Float32Array;
+  /** From 0 to 1, how close any word comes in meaning. */
+  akin: Float32Array;
 }
 
-function likeness(term: Term, word: string, stem: string): number {
-  if (stem === term.stem) return 1;
-  if (term.weight < 1 || /^\d/.test(word)) return 0;
-  // Endings in languages for which there is no stemmer. A code with other digits is another code.
-  const shared = /\d/.test(term.word) ? 0 : sharedPrefix(word, term.word);
-  if (shared >= 4 && shared >= Math.max(word.length, term.word.length) - (shared > 4 ? 3 : 2))
-    return shared > 4 ? 0.7 : 0.3;
-  if (isMember(term.stem, word)) return 0.5;
-  return isMember(stem, term.word) && !FILLER.has(word) ? (0.7 * stem.length) / term.word.length : 0;
-}
-
-/** What a caller is looking for, as terms that also match other forms of a word and the members of compounds. */
+/** What a caller is looking for, as terms that also match other forms of a word, members of compounds and synonyms. */
 export class Query {
   readonly terms: Term[];
-  readonly wantsNumber: boolean;
-  private readonly known = new Map<string, Match[]>();
+  private readonly known = new Map<string, Word>();
 
-  constructor(text: string) {
-    this.wantsNumber = ASKS_FOR_NUMBER.test(text);
+  constructor(
+    text: string,
+    private readonly vectors: WordVectors,
+  ) {
+    const names = new Set(text.match(NAME)?.flatMap(wordsOf));
     const terms = new Map<string, Term>();
     for (const word of wordsOf(text)) {
       const weight = FILLER.has(word) ? 0.05 : word.length === 1 ? 0.3 : 1;
-      const stem = stemOf(word);
-      if (weight > (terms.get(stem)?.weight ?? 0)) terms.set(stem, { word, stem, weight });
+      const term = { word, stem: stemOf(word), weight, rank: vectors.rankOf(word), isName: names.has(word) };
+      if (weight > (terms.get(term.stem)?.weight ?? 0)) terms.set(term.stem, term);
     }
     this.terms = [...terms.values()].sort((a, b) => b.weight - a.weight).slice(0, MAX_TERMS);
   }
 
-  matches(word: string): Match[] {
-    let matches = this.known.get(word);
-    if (!matches) {
-      const stem = stemOf(word);
-      matches = [];
-      for (const [index, term] of this.terms.entries()) {
-        const value = likeness(term, word, stem);
-        if (value > 0) matches.push([index, value]);
+  lookUp(words: readonly string[]): Word[] {
+    return words.map((word) => this.known.get(word) ?? this.learn(word));
+  }
+
+  hitsIn(words: readonly Word[]): Hits {
+    const zeros = () => new Float32Array(this.terms.length);
+    const hits = { best: zeros(), count: zeros(), akin: zeros() };
+    for (const { matches } of words) {
+      for (const { term, likeness, kinship } of matches) {
+        hits.best[term] = Math.max(hits.best[term] ?? 0, likeness);
+        hits.count[term] = (hits.count[term] ?? 0) + likeness;
+        hits.akin[term] = Math.max(hits.akin[term] ?? 0, kinship);
       }
-      if (this.known.size >= MAX_REMEMBERED_WORDS) this.known.clear();
-      this.known.set(word, matches);
     }
-    return matches;
+    return hits;
+  }
+
+  private learn(word: string): Word {
+    const { terms, vectors } = this;
+    // Stemming is slow, and leaves the start of a word as it is.
+    const [two, three] = [word.slice(0, 2), word.slice(0, 3)];
+    const mayBeAlike = terms.some((term) => term.word.startsWith(two) || term.word.includes(three));
+    const form = { word, stem: mayBeAlike ? stemOf(word) : word };
+    // Digits sort before letters.
+    const entry: Word = { rank: vectors.rankOf(word), isNumber: word < 'a', matches: [] };
+    const isTelling = !entry.isNumber && !FILLER.has(word);
+    terms.forEach((sought, term) => {
+      const isLoose = isTelling && sought.weight === 1;
+      const likeness = form.stem === sought.stem ? 1 : isLoose ? looseLikeness(sought, form) : 0;
+      const kinship = isLoose ? vectors.kinship(entry.rank, sought.rank) : 0;
+      if (likeness + kinship > 0) entry.matches.push({ term, likeness, kinship });
+    });
+    if (this.known.size >= MAX_REMEMBERED_WORDS) this.known.clear();
+    this.known.set(word, entry);
+    return entry;
   }
 }

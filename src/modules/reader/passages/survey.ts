@@ -1,27 +1,31 @@
 import type { Heading } from '../../extraction/extraction.types.js';
-import { bodyOf, type Chunk } from './chunks.js';
+import { type AnswerKind, gives, kindsAskedBy } from './answer-kinds.js';
+import type { Chunk } from './chunks.js';
 import { type Literal, literalsOf } from './literals.js';
-import { Meaning } from './meaning.js';
-import { Query } from './query.js';
+import { Meaning, newDirection } from './meaning.js';
+import { type Hits, Query } from './query.js';
+import { tableHeads } from './table-heads.js';
 import type { Direction, WordVectors } from './word-vectors.js';
-import { wordsOf } from './words.js';
+import { withoutLinkTargets, wordsOf } from './words.js';
 
-/** What a word counts for in a chunk's own heading, and in those above it. */
-const HEADING_WEIGHT = { own: 1, outer: 0.3 };
-
-/** How well each term is matched: `best` by the closest word, `count` by all of them. */
-type Hits = Map<number, { best: number; count: number }>;
+/** What the chunks under one heading share. */
+export interface Section {
+  /** What that heading has of the query, and what those above it have. */
+  own: Hits;
+  outer: Hits;
+  direction: Direction;
+}
 
 /** What a chunk has of the query. */
 export interface Sighting {
   chunk: Chunk;
+  section: Section;
   hits: Hits;
-  /** Those in the headings above its own. */
-  outerHits: Hits;
+  /** Those in the head of its table, if it is in the middle of one. */
+  columns: Hits;
   literals: Literal[];
+  kinds: AnswerKind[];
   direction: Direction;
-  length: number;
-  hasNumber: boolean;
 }
 
 /** One pass over the chunks of a page, which notes what each has of a question. */
@@ -30,39 +34,50 @@ export class Survey {
   readonly meaning: Meaning;
   readonly sightings: Sighting[] = [];
   private readonly literals: Literal[];
+  private readonly kinds: AnswerKind[];
   /** In how many chunks each term, by its index, and each literal occurs. */
   private readonly spread = new Map<number | Literal, number>();
   private readonly above: { heading: Heading; words: string[] }[] = [];
+  private readonly tableHead: (offset: number) => string;
+  private table: { head: string; hits: Hits };
 
   constructor(
     private readonly text: string,
     question: string,
-    vectors: WordVectors,
+    private readonly vectors: WordVectors,
   ) {
-    this.query = new Query(question);
-    this.meaning = new Meaning(vectors, wordsOf(question));
+    this.query = new Query(question, vectors);
+    this.meaning = new Meaning(vectors, this.query.lookUp(wordsOf(question)));
     this.literals = literalsOf(question);
+    this.kinds = kindsAskedBy(question);
+    this.tableHead = tableHeads(text);
+    this.table = { head: '', hits: this.query.hitsIn([]) };
   }
 
   add(chunk: Chunk): void {
-    const { text, above } = this;
-    const words = wordsOf(bodyOf(text, chunk));
+    const { start, end, path } = chunk;
+    const written = this.text.slice(start, end);
+    const body = withoutLinkTargets(written);
+    const words = wordsOf(body);
     if (words.length === 0) return;
-    const [hits, outerHits] = [this.addHits(new Map(), words), new Map()];
-    for (const [term, { best }] of hits) this.count(term, best ** 2);
-    const own = chunk.path.length - 1;
-    for (const [depth, heading] of chunk.path.entries()) {
-      if (above[depth]?.heading !== heading) above[depth] = { heading, words: wordsOf(heading.text) };
-      this.addHits(hits, above[depth].words, HEADING_WEIGHT[depth === own ? 'own' : 'outer']);
-      if (depth < own) this.addHits(outerHits, above[depth].words);
-    }
-    const heading = above[own]?.words ?? [];
-    const [written, allWords] = [text.slice(chunk.start, chunk.end), words.concat(heading)];
-    const literals = this.literals.filter((literal) => literal.isIn(written, allWords));
+    const known = this.query.lookUp(words);
+    const hits = this.query.hitsIn(known);
+    for (const [term, best] of hits.best.entries()) if (best > 0) this.count(term, best ** 2);
+
+    const last = this.sightings.at(-1);
+    const opensSection = last?.chunk.path !== path;
+    const section = last && !opensSection ? last.section : this.enter(path);
+    const heading = opensSection ? this.above[path.length - 1] : undefined;
+    const literals = this.literals.filter(
+      (literal) => literal.isIn(written, words) || (heading && literal.isIn(heading.heading.text, heading.words)),
+    );
     for (const literal of literals) this.count(literal, 1);
-    const direction = this.meaning.add(words, heading);
-    const hasNumber = this.query.wantsNumber && words.some((word) => /\d/.test(word));
-    this.sightings.push({ chunk, hits, outerHits, literals, direction, length: words.length, hasNumber });
+
+    const head = this.tableHead(start);
+    if (head !== this.table.head) this.table = { head, hits: this.query.hitsIn(this.query.lookUp(wordsOf(head))) };
+    const kinds = this.kinds.filter((kind) => gives(body, kind));
+    const direction = this.meaning.add(known, section.direction);
+    this.sightings.push({ chunk, section, hits, columns: this.table.hits, literals, kinds, direction });
   }
 
   /** BM25's inverse document frequency, once all chunks are in. */
@@ -70,25 +85,19 @@ export class Survey {
     return Math.log((this.sightings.length + 1) / (0.5 + (this.spread.get(sought) ?? 0)));
   }
 
-  /** Filler alone makes no match, unless the query has nothing else. */
-  isRelevant({ hits, literals }: Sighting): boolean {
-    const { terms } = this.query;
-    return literals.length > 0 || [...hits.keys()].some((term) => terms[term]?.weight === terms[0]?.weight);
-  }
-
   private count(sought: number | Literal, amount: number): void {
     this.spread.set(sought, (this.spread.get(sought) ?? 0) + amount);
   }
 
-  private addHits(hits: Hits, words: readonly string[], weight = 1): Hits {
-    for (const word of words) {
-      for (const [term, likeness] of this.query.matches(word)) {
-        const hit = hits.get(term) ?? { best: 0, count: 0 };
-        hit.best = Math.max(hit.best, likeness);
-        hit.count += likeness * weight;
-        hits.set(term, hit);
-      }
-    }
-    return hits;
+  private enter(path: readonly Heading[]): Section {
+    const { above, query } = this;
+    const words = path.map((heading, depth) => {
+      if (above[depth]?.heading !== heading) above[depth] = { heading, words: wordsOf(heading.text) };
+      return above[depth].words;
+    });
+    const own = query.lookUp(words.pop() ?? []);
+    const direction = newDirection();
+    this.vectors.addTo(direction, own);
+    return { own: query.hitsIn(own), outer: query.hitsIn(query.lookUp(words.flat())), direction };
   }
 }

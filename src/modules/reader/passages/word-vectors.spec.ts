@@ -8,6 +8,6 @@ test('a failure to read the vectors is not remembered, while the vectors are', a
   vi.mocked(readFile).mockRejectedValueOnce(new Error('EMFILE'));
   await expect(WordVectors.load()).rejects.toThrow('EMFILE');
   const vectors = await WordVectors.load();
-  expect(vectors.rarityOf('the')).toBeLessThan(vectors.rarityOf('otter'));
+  expect(vectors.rankOf('the')).toBeLessThan(vectors.rankOf('otter'));
   expect(await WordVectors.load()).toBe(vectors);
 });

@@ -1,6 +1,11 @@
 import { readFile } from 'node:fs/promises';
 
 export const DIMENSIONS = 100;
+export const VECTOR_LENGTH = 127;
+/** The cosine up to which two words are alike only by chance. */
+const UNRELATED = 0.4;
+/** So many words are two fifths of a text, and say next to nothing of its subject. */
+const COMMONEST = 60;
 /** The weighted sum of some words' vectors. Texts about the same thing point the same way. */
 export type Direction = Float32Array;
 
@@ -34,20 +39,32 @@ export class WordVectors {
     return WordVectors.loading;
   }
 
-  /** From near 0 for "the" to 1 for a word that is rare, or not English. */
-  rarityOf(word: string): number {
-    return rarityAt(this.ranks.get(word) ?? Number.POSITIVE_INFINITY);
+  /** A word's place in the list, by which the other methods know it. It is -1 for a word that is rare, or not English. */
+  rankOf(word: string): number {
+    return this.ranks.get(word) ?? -1;
   }
 
-  /** Adds words to a direction, the rare ones counting most. Returns how many of them have a vector. */
-  addTo(direction: Direction, words: readonly string[]): number {
-    const known: number[] = [];
-    for (const word of words) {
-      const rank = this.ranks.get(word);
-      if (rank !== undefined) known.push(rank);
+  /** How close two words are in meaning, from 0 to 1. */
+  kinship(a: number, b: number): number {
+    if (a < 0 || b < 0) return 0;
+    const { values } = this;
+    let sum = 0;
+    for (
+      let left = a * DIMENSIONS, right = b * DIMENSIONS, end = left + DIMENSIONS;
+      left < end;
+      left += 2, right += 2
+    ) {
+      sum += (values[left] as number) * (values[right] as number);
+      sum += (values[left + 1] as number) * (values[right + 1] as number);
     }
-    for (let at = 0; at < known.length; at += 4) this.addFour(direction, known.slice(at, at + 4));
-    return known.length;
+    return Math.max(0, sum / VECTOR_LENGTH ** 2 - UNRELATED) / (1 - UNRELATED);
+  }
+
+  /** Adds words to a direction, the rare ones counting most. */
+  addTo(direction: Direction, words: readonly { rank: number }[]): void {
+    const ranks: number[] = [];
+    for (const { rank } of words) if (rank >= COMMONEST) ranks.push(rank);
+    for (let at = 0; at < ranks.length; at += 4) this.addFour(direction, ranks.slice(at, at + 4));
   }
 
   /** Four at a time take half as long. A missing one counts as the first word, "the", whose weight is zero. */
@@ -64,4 +81,5 @@ export class WordVectors {
   }
 }
 
-const rarityAt = (rank: number): number => Math.min(1, Math.log(2 + rank / 30) / Math.log(300));
+/** From near 0 for "the" to 1 for a word that is rare, or not English. */
+export const rarityAt = (rank: number): number => (rank < 0 ? 1 : Math.min(1, Math.log(2 + rank / 30) / Math.log(300)));
