@@ -2,6 +2,7 @@ import { createParser } from 'eventsource-parser';
 import { withDeadline } from '../common/deadline.js';
 import { GatewayError } from '../common/gateway-error.js';
 import { RpcCode } from '../common/http/http-refusal.js';
+import { VISIBLE_ASCII } from '../common/net/visible-ascii.js';
 import { PATIENCE_MS, type RemoteGateway } from './remote-gateway.js';
 
 const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion';
@@ -45,7 +46,8 @@ function modernHeaders({ method, params }: Message): Record<string, string> | un
   const version = params?._meta?.[VERSION_KEY];
   if (!version) return undefined;
   const parts = { 'mcp-protocol-version': version, 'mcp-method': method, 'mcp-name': params.name ?? params.uri };
-  const spell = (text: string) => (/^[!-~]+$/.test(text) ? text : `=?base64?${Buffer.from(text).toString('base64')}?=`);
+  const spell = (text: string) =>
+    VISIBLE_ASCII.test(text) ? text : `=?base64?${Buffer.from(text).toString('base64')}?=`;
   return Object.fromEntries(Object.entries(parts).flatMap(([name, part]) => (part ? [[name, spell(`${part}`)]] : [])));
 }
 

@@ -8,8 +8,7 @@ import type { Arrival, Navigation } from './navigation.js';
 import { failedWith, isThin, Settling } from './settle.js';
 import { Traffic } from './traffic.js';
 
-/** A look walks the whole page, so it waits until the page's requests have ended, though not for long. */
-const WAIT = { stepMs: 5, longestMs: 250 };
+const STEP_MS = 5;
 const OBSERVE = invocation(observe);
 /** Models shrink anything taller until its text cannot be read. */
 const MAX_SCREENSHOT_HEIGHT = 2400;
@@ -62,23 +61,16 @@ export async function render(
 ): Promise<Arrival> {
   const traffic = trafficOf(session, signal);
   let watched: { shown: Navigation['shown']; settling: Settling } | undefined;
-  let lookedAt = 0;
   for (;;) {
-    await sleep(WAIT.stepMs, undefined, { signal });
+    await sleep(STEP_MS, undefined, { signal });
     const { shown } = navigation;
     if (!shown || navigation.underway) continue;
     const hasMovedOn = () => navigation.shown !== shown || navigation.underway;
-    if (watched?.shown !== shown) {
-      lookedAt = performance.now();
-      watched = { shown, settling: new Settling(traffic(), lookedAt) };
-    }
-    const at = performance.now();
-    const isEarly = at < watched.settling.nextLookAt || traffic().isBusy(at, false);
-    if (isEarly && at - lookedAt < WAIT.longestMs) continue;
+    if (watched?.shown !== shown) watched = { shown, settling: new Settling(traffic(), performance.now()) };
+    if (!watched.settling.wantsLook(performance.now())) continue;
     try {
       const seen = await session.evaluate<Observation>(OBSERVE);
       const now = performance.now();
-      lookedAt = now;
       if (hasMovedOn() || !(watched.settling.isSettled(seen, now) || now > options.latest)) continue;
       // A page with nothing to show but a refused way out is that refusal.
       if (navigation.refusal && isThin(seen)) throw navigation.refusal;

@@ -2,6 +2,7 @@ import type { Observation } from '../page-scripts/observe.js';
 import type { Traffic } from './traffic.js';
 
 const QUIET_MS = 50;
+const LONGEST_WAIT_MS = 250;
 /** How long a page that looks unfinished is given to change, and the longest timer waited for otherwise. */
 const PATIENCE_MS = 1500;
 const CAP_MS = 5000;
@@ -31,10 +32,13 @@ export class Settling {
     private readonly startedAt: number,
   ) {}
 
-  /** When a look is next worth its cost: as soon as the page could count as quiet, and then at intervals. */
-  get nextLookAt(): number {
+  /** A look walks the whole page, so it waits until the page could count as quiet, though not for long. */
+  wantsLook(now: number): boolean {
+    const { lookedAt } = this;
+    if (now - (lookedAt ?? this.startedAt) >= LONGEST_WAIT_MS) return true;
+    if (this.traffic.isBusy(now, false)) return false;
     const quietAt = this.activeAt + QUIET_MS;
-    return this.lookedAt === undefined ? this.startedAt : quietAt > this.lookedAt ? quietAt : this.lookedAt + QUIET_MS;
+    return lookedAt === undefined || now >= (quietAt > lookedAt ? quietAt : lookedAt + QUIET_MS);
   }
 
   isSettled(seen: Observation, now: number): boolean {

@@ -1,3 +1,4 @@
+import { VISIBLE_ASCII } from '../../../common/net/visible-ascii.js';
 import type { CdpSession } from '../cdp/session.js';
 
 /** Reads the target of the redirect that an anchor has put into the cache named `shelf`, and deletes that cache. */
@@ -14,5 +15,5 @@ export async function takeRedirect(
     .finally(() => session.tell('CacheStorage.deleteCache', { cacheId }));
   const location = cacheDataEntries[0]?.responseHeaders.find(({ name }) => name.toLowerCase() === 'location')?.value;
   // Other bytes, or a repeated header, might not come through as they were sent.
-  return location && /^[!-~]+$/.test(location) ? { location } : undefined;
+  return location && VISIBLE_ASCII.test(location) ? { location } : undefined;
 }

@@ -1,3 +1,4 @@
+import { oneLine } from '../../../common/one-line.js';
 import type { Heading } from '../extraction.types.js';
 import { escapeInline, escapeLineStart } from './escape.js';
 
@@ -37,7 +38,7 @@ export class BlockWriter {
   }
 
   plainHeading(level: number, title: string, anchors: string[] = []): void {
-    const text = title.replace(/\s+/g, ' ').trim();
+    const text = oneLine(title);
     this.heading(level, escapeInline(text), text, anchors);
   }
 

@@ -1,0 +1,2 @@
+/** Text that passes through any header unchanged. */
+export const VISIBLE_ASCII = /^[!-~]+$/;
