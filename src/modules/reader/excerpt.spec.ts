@@ -267,6 +267,19 @@ describe('a query', () => {
     await fc.assert(property, { seed: 4, numRuns: 60 });
   });
 
+  test('takes no longer for a long run of blank lines', async () => {
+    const before = performance.now();
+    await take(plain(`office${'\n'.repeat(100_000)}| - | office |`), { query: 'office' });
+    expect(performance.now() - before).toBeLessThan(2000);
+  });
+
+  test('tells a row that begins with a minus from the rule under a table’s head', async () => {
+    const rows = Array.from({ length: 300 }, (_, n) => `| -${n} | part${n} |\n`).join('');
+    const { text } = await take(plain(`| Delta | Part |\n| --- | --- |\n${rows}`), { query: 'part150' });
+    expect(text).toContain('| part150 |');
+    expect(text).not.toContain('| part110 |');
+  });
+
   test('that matches only filler gives the outline instead', async () => {
     const excerpt = await take(converted(ENGLISH), { query: 'Where is the zeppelin?' });
     expect(excerpt).toMatchObject({ text: '', passages: 0, outline: expect.stringContaining('## 29') });

@@ -1,6 +1,7 @@
 import type { Heading } from '../../extraction/extraction.types.js';
 import type { Blocks } from '../text/blocks.js';
 import type { Span } from '../text/sections.js';
+import { boundaries } from './boundaries.js';
 import { withoutLinkTargets } from './words.js';
 
 export interface Chunk {
@@ -16,11 +17,6 @@ const USUAL_CHARS = 250;
 const MANY_CHUNKS = 2000;
 /** A longer sentence, table row or listing is cut. */
 export const MAX_CHUNK_CHARS = 800;
-
-const LINE_END = /\n+(?!\n|\| ?:?-)/;
-/** Not after an initial or a list's number, and not within the label of a link. */
-const SENTENCE_END = /[.?!](?<=[\p{L})\]`*]{2}.)["”)*]{0,3} (?=[\p{Lu}[*"“`])(?![^[\n]{0,200}\]\()|[。！？]”?(?!\n)/u;
-const BOUNDARY = new RegExp(`${LINE_END.source}|${SENTENCE_END.source}`, 'gu');
 
 /** Cuts a span into runs of whole sentences, rows or listings, of at most `most` characters and under one heading. */
 export function* chunksOf(text: string, blocks: Blocks, span: Span, most: number): Generator<Chunk> {
@@ -47,23 +43,4 @@ export function* chunksOf(text: string, blocks: Blocks, span: Span, most: number
     start = stop;
     if (heading) path = [...path.filter(({ level }) => level < heading.level), heading];
   }
-}
-
-/** Where a chunk may end, no more than `most` characters apart. */
-function* boundaries(text: string, blocks: Blocks, start: number, stop: number, most: number): Generator<number> {
-  let inRow = text[start] === '|';
-  let last = start;
-  function* upTo(end: number): Generator<number> {
-    while (last < end) {
-      last = end - last > most ? blocks.cut(last, last + most) : end;
-      yield last;
-    }
-  }
-  for (const { 0: mark, index } of text.slice(start, stop).matchAll(BOUNDARY)) {
-    const end = start + index + mark.length;
-    const endsLine = mark.endsWith('\n');
-    if (endsLine) inRow = text[end] === '|';
-    if ((endsLine || !inRow) && !blocks.fenceAround(end)) yield* upTo(end);
-  }
-  yield* upTo(stop);
 }
