@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { convertHtml } from '../extraction/html/convert-html.js';
-import { excerptOf } from './excerpt.js';
+import { excerptOf, wholeOf } from './excerpt.js';
+import { chunksOf } from './passages/chunks.js';
+import { Blocks } from './text/blocks.js';
 import { Budget } from './text/budget.js';
 
 const { signal } = new AbortController();
@@ -278,6 +280,32 @@ describe('a query', () => {
     const { text } = await take(plain(`| Delta | Part |\n| --- | --- |\n${rows}`), { query: 'part150' });
     expect(text).toContain('| part150 |');
     expect(text).not.toContain('| part110 |');
+  });
+
+  const chunked = (markdown) =>
+    Array.from(chunksOf(markdown, new Blocks(markdown), wholeOf(plain(markdown)), 800), ({ start, end }) =>
+      markdown.slice(start, end),
+    );
+
+  test.each([
+    ['a question from its answer', '**What if I lose my token on a trip?**\n\nCall the desk at once.\n\n'],
+    ['a line from what it announces', 'To stop the writers, run:\n\n```\nstop\n```\n\n'],
+    ['a wrapped sentence', 'The period of notice that applies is\nthree months, counted from\nthe first day.\n\n'],
+    ['bold text', '**Ask the custodian. She keeps the ledger.** '],
+    ['inline code', 'Run `echo done. Then exit` there. '],
+    ['a Chinese link', '详见[休假制度。第二版](https://example.org/)。'],
+    ['a Japanese quotation from its closing mark', '「設定画面で変更できます。」'],
+  ])('never cuts %s', (_, whole) => {
+    for (let length = 0; length < 300; length += 3) {
+      const chunks = chunked(`${'So'.padEnd(length, 'o')}. ${whole}${'Then more is said of it. '.repeat(20)}`);
+      expect(chunks.filter((chunk) => chunk.includes(whole))).toHaveLength(1);
+    }
+  });
+
+  test('keeps the end of a long listing apart from the text below it', () => {
+    expect(chunked(`\`\`\`\n${'call(it);\n'.repeat(84)}\`\`\`\n\nAsk the custodian.`).at(-1)).toBe(
+      'Ask the custodian.',
+    );
   });
 
   test('that matches only filler gives the outline instead', async () => {

@@ -30,8 +30,9 @@ export function* chunksOf(text: string, blocks: Blocks, span: Span, most: number
     let [end, length] = [start, 0];
     for (const next of boundaries(text, blocks, start, stop, most)) {
       const more = withoutLinkTargets(text.slice(end, next)).length;
-      // A short line takes the next with it, but the rest of a paragraph does not.
-      const endsLine = text[end - 1] === '\n' && (length > 0.4 * usual || (text[start - 1] ?? '\n') !== '\n');
+      // A short line takes the next with it, but the rest of a paragraph or listing does not.
+      const isRest = (text[start - 1] ?? '\n') !== '\n' || blocks.fenceAround(start) !== undefined;
+      const endsLine = text[end - 1] === '\n' && (length > 0.4 * usual || isRest);
       const isFull = next - start > most || (length + more > usual && length > 0.2 * usual);
       if (end > start && (endsLine || isFull)) {
         yield { start, end, path };
