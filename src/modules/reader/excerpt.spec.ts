@@ -308,6 +308,38 @@ describe('a query', () => {
     );
   });
 
+  const tableOf = (columns, indent = '') => {
+    const row = (cell) => `${indent}| ${Array.from({ length: columns }, (_, n) => cell(n)).join(' | ')} |\n`;
+    const head = row((n) => `Column heading ${n}`) + row(() => '---');
+    return { head, rows: Array.from({ length: 99 }, (_, r) => row((n) => (n ? '-' : `host${r}`))).join('') };
+  };
+
+  test.each([
+    ['a wide table', '', tableOf(30)],
+    ['a table in a list', '- Rates\n\n', tableOf(2, '  ')],
+    ['a table in a quote', '> Rates\n>\n', tableOf(2, '> ')],
+    ['a table right below a line', '| Other |\n| - |\n| one |\nRates:\n', tableOf(2)],
+  ])('gives the rows of %s their head', async (_, above, { head, rows }) => {
+    const { text } = await take(plain(above + head + rows), { query: 'host77' });
+    expect(text).toContain('| host77 |');
+    expect(text.slice(text.indexOf('\n') + 1).slice(0, head.length)).toBe(head);
+  });
+
+  test('gives up a table’s head before the row that matches', async () => {
+    const { head, rows } = tableOf(30);
+    expect((await take(plain(head + rows), { query: 'host77' }, 250)).text).toContain('| host77 |');
+  });
+
+  test.each([
+    ['10. ', '    '],
+    ['> ', '> '],
+  ])('fences the middle of a listing that begins after "%s" as deep as its lines', async (first, indent) => {
+    const code = Array.from({ length: 300 }, (_, n) => `${indent}call${n}();\n`).join('');
+    const { text } = await take(plain(`${first}\`\`\`js\n${code}${indent}\`\`\``), { query: 'call150' }, 700);
+    const lines = text.split('\n');
+    expect([lines[1], lines.at(-1)]).toEqual(Array(2).fill(`${indent}\`\`\``));
+  });
+
   test('that matches only filler gives the outline instead', async () => {
     const excerpt = await take(converted(ENGLISH), { query: 'Where is the zeppelin?' });
     expect(excerpt).toMatchObject({ text: '', passages: 0, outline: expect.stringContaining('## 29') });

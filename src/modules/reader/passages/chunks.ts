@@ -2,6 +2,7 @@ import type { Heading } from '../../extraction/extraction.types.js';
 import type { Blocks } from '../text/blocks.js';
 import type { Span } from '../text/sections.js';
 import { boundaries } from './boundaries.js';
+import { tableHeads } from './table-heads.js';
 import { withoutLinkTargets } from './words.js';
 
 export interface Chunk {
@@ -9,6 +10,8 @@ export interface Chunk {
   end: number;
   /** The headings above it, outermost first. The chunks of one section share the same array. */
   path: readonly Heading[];
+  /** The head of its table, if it begins with a later row of one. */
+  head: string;
 }
 
 /** About two sentences. Twice as much finds one answer in a hundred fewer, and half as much no more. */
@@ -21,6 +24,7 @@ export const MAX_CHUNK_CHARS = 800;
 /** Cuts a span into runs of whole sentences, rows or listings, of at most `most` characters and under one heading. */
 export function* chunksOf(text: string, blocks: Blocks, span: Span, most: number): Generator<Chunk> {
   const usual = Math.max(USUAL_CHARS, (span.end - span.start) / MANY_CHUNKS);
+  const headAt = tableHeads(text);
   let path: Heading[] = [];
   let start = span.start;
   for (const heading of [...span.headings, undefined]) {
@@ -35,12 +39,12 @@ export function* chunksOf(text: string, blocks: Blocks, span: Span, most: number
       const endsLine = text[end - 1] === '\n' && (length > 0.4 * usual || isRest);
       const isFull = next - start > most || (length + more > usual && length > 0.2 * usual);
       if (end > start && (endsLine || isFull)) {
-        yield { start, end, path };
+        yield { start, end, path, head: headAt(start) };
         [start, length] = [end, 0];
       }
       [end, length] = [next, length + more];
     }
-    if (end > start) yield { start, end, path };
+    if (end > start) yield { start, end, path, head: headAt(start) };
     start = stop;
     if (heading) path = [...path.filter(({ level }) => level < heading.level), heading];
   }

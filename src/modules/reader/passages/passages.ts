@@ -1,10 +1,9 @@
 import { abridge } from '../../../common/one-line.js';
-import { Blocks } from '../text/blocks.js';
+import { Blocks, type Fence } from '../text/blocks.js';
 import type { Budget } from '../text/budget.js';
 import type { Span } from '../text/sections.js';
 import { type Chunk, chunksOf, MAX_CHUNK_CHARS } from './chunks.js';
 import { rank } from './ranking.js';
-import { tableHeads } from './table-heads.js';
 
 const LEAST_CHUNK_CHARS = 120;
 /** With no size given, passages take a tenth of the page, within these bounds. */
@@ -48,9 +47,8 @@ export async function findPassages(
   const [best] = ranked;
   if (!best) return [];
 
-  const toPassage = passageMaker(markdown, blocks);
   const pick = (chunk: Chunk): Choice => {
-    const passage = toPassage(chunk);
+    const passage = passageOf(markdown, blocks, chunk);
     const shown = `${labelled(passage)}\n\n`;
     return { ...chunk, passage, chars: shown.length, cost: budget.cost(shown) };
   };
@@ -59,7 +57,8 @@ export async function findPassages(
     if (maxChars - sumOf(picks, 'chars') < candidate.end - candidate.start && candidate !== best) continue;
     const more = withChunk(picks, candidate, pick);
     if (sumOf(more, 'chars') <= maxChars && sumOf(more, 'cost') <= budget.amount) picks = more;
-    else if (candidate === best) return shortened(toPassage(best), budget);
+    else if (candidate === best)
+      return shortened(passageOf(markdown, blocks, best), markdown.slice(best.start, best.end), budget);
   }
   return picks.map(({ passage }) => passage);
 }
@@ -72,26 +71,27 @@ function withChunk(picks: readonly Choice[], chunk: Chunk, pick: (chunk: Chunk) 
   const { path } = chunk;
   const before = picks.find((other) => other.path === path && other.end === chunk.start);
   const after = picks.find((other) => other.path === path && other.start === chunk.end);
-  const joined = pick({ path, start: (before ?? chunk).start, end: (after ?? chunk).end });
+  const joined = pick({ ...(before ?? chunk), end: (after ?? chunk).end });
   return [...new Set([...picks.map((other) => (other === before || other === after ? joined : other)), joined])];
 }
 
-/** For a budget that is smaller than one passage. */
-function shortened({ start, text }: Passage, budget: Budget): Passage[] {
-  const label = labelled({ path: '', start, text: '' });
-  const end = budget.with(budget.amount - budget.cost(label)).reach(text);
-  return end > 1 ? [{ path: '', start, text: text.slice(0, new Blocks(text).cut(0, end)) }] : [];
+/** For a budget that is smaller than one passage. Its path goes first, then a table's head or fences, then its end. */
+function shortened({ start, text }: Passage, body: string, budget: Budget): Passage[] {
+  const room = budget.with(budget.amount - budget.cost(labelled({ path: '', start, text: '' })));
+  if (room.reach(text) === text.length) return [{ path: '', start, text }];
+  const end = room.reach(body);
+  return end > 1 ? [{ path: '', start, text: body.slice(0, new Blocks(body).cut(0, end)).trimEnd() }] : [];
 }
 
 /** A passage from the middle of a table gets the table's head, and one from the middle of code gets its fences. */
-function passageMaker(markdown: string, blocks: Blocks): (chunk: Chunk) => Passage {
-  const tableHead = tableHeads(markdown);
-  return (chunk) => {
-    const { start, end } = chunk;
-    const body = markdown.slice(start, end);
-    const [opened, unclosed] = [blocks.fenceAround(start), blocks.fenceAround(end)];
-    const before = opened ? `${opened.mark}\n` : tableHead(start);
-    const path = chunk.path.slice(-PATH.headings).map(({ text }) => abridge(text, PATH.chars));
-    return { path: path.join(' > '), start, text: `${before}${body.trimEnd()}${unclosed ? `\n${unclosed.mark}` : ''}` };
-  };
+function passageOf(markdown: string, blocks: Blocks, { start, end, path, head }: Chunk): Passage {
+  const [opened, unclosed] = [blocks.fenceAround(start), blocks.fenceAround(end)];
+  const before = opened ? `${fenceLine(markdown, opened)}\n` : head;
+  const after = unclosed ? `\n${fenceLine(markdown, unclosed)}` : '';
+  const headings = path.slice(-PATH.headings).map(({ text }) => abridge(text, PATH.chars));
+  return { path: headings.join(' > '), start, text: before + markdown.slice(start, end).trimEnd() + after };
 }
+
+/** A fence pairs with another only in the same list item or quote. */
+const fenceLine = (markdown: string, { start, mark }: Fence): string =>
+  markdown.slice(start, markdown.indexOf(mark, start)).replace(/[^>]/g, ' ') + mark;

@@ -4,7 +4,6 @@ import type { Chunk } from './chunks.js';
 import { type Literal, literalsOf } from './literals.js';
 import { Meaning, newDirection } from './meaning.js';
 import { type Hits, Query } from './query.js';
-import { tableHeads } from './table-heads.js';
 import type { Direction, WordVectors } from './word-vectors.js';
 import { withoutLinkTargets, wordsOf } from './words.js';
 
@@ -38,7 +37,6 @@ export class Survey {
   /** In how many chunks each term, by its index, and each literal occurs. */
   private readonly spread = new Map<number | Literal, number>();
   private readonly above: { heading: Heading; words: string[] }[] = [];
-  private readonly tableHead: (offset: number) => string;
   private table: { head: string; hits: Hits };
 
   constructor(
@@ -50,12 +48,11 @@ export class Survey {
     this.meaning = new Meaning(vectors, this.query.lookUp(wordsOf(question)));
     this.literals = literalsOf(question);
     this.kinds = kindsAskedBy(question);
-    this.tableHead = tableHeads(text);
     this.table = { head: '', hits: this.query.hitsIn([]) };
   }
 
   add(chunk: Chunk): void {
-    const { start, end, path } = chunk;
+    const { start, end, path, head } = chunk;
     const written = this.text.slice(start, end);
     const body = withoutLinkTargets(written);
     const words = wordsOf(body);
@@ -73,7 +70,6 @@ export class Survey {
     );
     for (const literal of literals) this.count(literal, 1);
 
-    const head = this.tableHead(start);
     if (head !== this.table.head) this.table = { head, hits: this.query.hitsIn(this.query.lookUp(wordsOf(head))) };
     const kinds = this.kinds.filter((kind) => gives(body, kind));
     const direction = this.meaning.add(known, section.direction);
