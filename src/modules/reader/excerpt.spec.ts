@@ -340,6 +340,16 @@ describe('a query', () => {
     expect([lines[1], lines.at(-1)]).toEqual(Array(2).fill(`${indent}\`\`\``));
   });
 
+  test('that finds the first step of a procedure gives the others too, as far as there is room', async () => {
+    const steps = Array.from({ length: 8 }, (_, n) => `<li>Turn valve ${n}. ${'Wait until it is quiet. '.repeat(5)}`);
+    const document = converted(
+      `${ENGLISH}<p>To drain the boiler:</p><ol>${steps.join('')}</ol><p>Lunch is at noon.</p>`,
+    );
+    const { text, passages } = await take(document, { query: 'drain boiler' });
+    expect(text).toMatch(/To drain.*valve 7\.[^\n]*$/s);
+    expect(passages).toBe(1);
+  });
+
   test('that matches only filler gives the outline instead', async () => {
     const excerpt = await take(converted(ENGLISH), { query: 'Where is the zeppelin?' });
     expect(excerpt).toMatchObject({ text: '', passages: 0, outline: expect.stringContaining('## 29') });

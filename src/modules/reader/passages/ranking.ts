@@ -1,7 +1,7 @@
 import type { Chunk } from './chunks.js';
 import { inTurns } from './in-turns.js';
 import { type Signs, signReader } from './signs.js';
-import { Survey } from './survey.js';
+import { type Sighting, Survey } from './survey.js';
 import weights from './weights.json' with { type: 'json' };
 import { WordVectors } from './word-vectors.js';
 
@@ -40,8 +40,20 @@ export async function rank(
   });
   // Some chunk is always the closest in meaning, so that alone does not show that the page has anything to say.
   if (!Number.isFinite(bestOdds)) return [];
-  return scored
+  const ranked = scored
     .filter(({ score }) => score >= bestOdds - MAX_SHORTFALL)
     .sort((a, b) => b.score - a.score)
     .map(({ chunk }) => chunk);
+  return [...new Set([...ranked, ...laterSteps(text, survey.sightings, ranked[0])])];
+}
+
+/** If `first` begins a numbered list, the rest of that list: later steps seldom repeat what they are for. */
+function* laterSteps(text: string, sightings: readonly Sighting[], first: Chunk | undefined): Generator<Chunk> {
+  if (!first || !/^1[.)] /m.test(text.slice(first.start, first.end))) return;
+  for (const { chunk } of sightings) {
+    if (chunk.start <= first.start) continue;
+    const isInList = text[chunk.start - 1] !== '\n' || /^(?: |\d+[.)] )/.test(text.slice(chunk.start, chunk.end));
+    if (chunk.path !== first.path || !isInList) return;
+    yield chunk;
+  }
 }
