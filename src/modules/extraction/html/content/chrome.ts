@@ -15,8 +15,8 @@ export function isChrome(element: Element, root: Element): boolean {
   if (tag === 'nav' || role === 'navigation') return isMenu(element) && !holdsPage(element);
   if (tag === 'header' || role === 'banner') return isBanner(element) && isMinor(element, root);
   if (tag === 'footer' || role === 'contentinfo') return !element.closest(isText) && isMinor(element, root);
-  if (element.attribute('aria-hidden') === 'true') {
-    return !element.folded && !FOLDED.test(element.names) && isMinor(element, root);
+  if (element.attribute('aria-hidden') === 'true' && !element.folded) {
+    return !FOLDED.test(element.names) && isMinor(element, root);
   }
   return COOKIE_NOTICE.test(tag === 'div' ? element.names : element.className) && !holdsPage(element);
 }

@@ -1,6 +1,7 @@
 import type { Element } from '../tree/element.js';
-import { HEADINGS, UNREAD } from '../tree/tags.js';
+import { UNREAD } from '../tree/tags.js';
 import type { Tree } from '../tree/tree-builder.js';
+import { foldedHeadings, isSwitchedOff } from './accordions.js';
 import { hidesElement, hidesText, namesHiddenByStyleSheets } from './style-sheets.js';
 
 const HIDING_CLASS =
@@ -42,17 +43,34 @@ export function markVisibility(tree: Tree, rendered: boolean): void {
 function hidingTest(tree: Tree): (element: Element) => boolean {
   const hiddenNames = namesHiddenByStyleSheets(tree);
   let controlled: Set<string> | undefined;
+  let headings: Map<Element, Element> | undefined;
 
   const hasHidingClass = (className: string): boolean =>
     (MAY_HIDE.test(className) &&
       ((HIDING_CLASS.test(className) && !SHOWN_WHEN_WIDE.test(className)) || ORNAMENT.test(className))) ||
     (hiddenNames.size > 0 && className.split(/\s+/).some((name) => hiddenNames.has(`.${name}`)));
 
+  const isOutOfSight = (element: Element): boolean => {
+    const style = element.attribute('style');
+    return (
+      element.attribute('hidden') !== undefined ||
+      (style !== undefined && (hidesElement(style) || (element.last === element.index && hidesText(style)))) ||
+      (element.className !== '' && hasHidingClass(element.className)) ||
+      (element.id !== '' && hiddenNames.size > 0 && hiddenNames.has(`#${element.id}`))
+    );
+  };
+
+  const followsFoldedHeading = (element: Element): boolean => {
+    headings ??= foldedHeadings(tree);
+    const heading = headings.get(element);
+    return !!heading && !isOutOfSight(heading) && (isSwitchedOff(element) || !isOutOfSight(element));
+  };
+
   const opensOnClick = (element: Element): boolean => {
     if (element.attribute('role') === 'tabpanel' || element.attribute('hidden') === 'until-found') return true;
     if (!element.isBlock || OVERLAY.test(element.names)) return false;
     const isFolded = COLLAPSED.test(`${element.names} ${element.parent?.className}`) || /panel/i.test(element.names);
-    if (isFolded || followsFoldedHeading(element, tree)) return true;
+    if (isFolded || followsFoldedHeading(element)) return true;
     controlled ??= controlledIds(tree);
     return controlled.has(element.id);
   };
@@ -60,24 +78,11 @@ function hidingTest(tree: Tree): (element: Element) => boolean {
   return (element) => {
     if (element.tag === 'template') return element.attribute('shadowrootmode') === undefined;
     if (element.tag === 'dialog') return element.attribute('open') === undefined;
-    const style = element.attribute('style');
-    const hides =
-      element.attribute('hidden') !== undefined ||
-      (style !== undefined && (hidesElement(style) || (element.last === element.index && hidesText(style)))) ||
-      (element.className !== '' && hasHidingClass(element.className)) ||
-      (element.id !== '' && hiddenNames.size > 0 && hiddenNames.has(`#${element.id}`));
+    const hides = isOutOfSight(element);
     if (element.textLength === 0) return hides;
     element.folded = (hides || element.attribute('aria-hidden') === 'true') && opensOnClick(element);
     return hides && !element.folded && !awaitsScripts(element);
   };
-}
-
-/** An accordion's panel need not be named by its button: it may just come next. */
-function followsFoldedHeading({ parent, index }: Element, { elements }: Tree): boolean {
-  const heading = elements[index - 1]?.closest((element) => element.parent === parent);
-  return (
-    !!heading && HEADINGS.has(heading.tag) && !!heading.find((inner) => inner.attribute('aria-expanded') === 'false')
-  );
 }
 
 function controlledIds(tree: Tree): Set<string> {
