@@ -350,6 +350,11 @@ describe('a query', () => {
     expect(passages).toBe(1);
   });
 
+  test('leaves out a heading’s underline with the heading', async () => {
+    const document = { markdown: 'Boiler\n------\n\nDrain it.', headings: [{ level: 2, text: 'Boiler', offset: 0 }] };
+    expect((await take(document, { query: 'boiler' })).text).toBe('[Boiler | start=15]\nDrain it.');
+  });
+
   test('that matches only filler gives the outline instead', async () => {
     const excerpt = await take(converted(ENGLISH), { query: 'Where is the zeppelin?' });
     expect(excerpt).toMatchObject({ text: '', passages: 0, outline: expect.stringContaining('## 29') });

@@ -20,6 +20,8 @@ const USUAL_CHARS = 250;
 const MANY_CHUNKS = 2000;
 /** A longer sentence, table row or listing is cut. */
 export const MAX_CHUNK_CHARS = 800;
+/** With its underline, if text follows. */
+const HEADING_LINE = /^[^\n]*\n(?:[-=]+\n)?\n*(?= *\S)/;
 
 /** Cuts a span into runs of whole sentences, rows or listings, of at most `most` characters and under one heading. */
 export function* chunksOf(text: string, blocks: Blocks, span: Span, most: number): Generator<Chunk> {
@@ -30,7 +32,7 @@ export function* chunksOf(text: string, blocks: Blocks, span: Span, most: number
   for (const heading of [...span.headings, undefined]) {
     const stop = heading?.offset ?? span.end;
     // The path stands for the heading's line, unless that is all that the section has.
-    if (path.length > 0) start += /^[^\n]*\n+(?= *\S)/.exec(text.slice(start, stop))?.[0].length ?? 0;
+    if (path.length > 0) start += HEADING_LINE.exec(text.slice(start, stop))?.[0].length ?? 0;
     let [end, length] = [start, 0];
     for (const next of boundaries(text, blocks, start, stop, most)) {
       const more = withoutLinkTargets(text.slice(end, next)).length;
