@@ -23,6 +23,8 @@ const UNUSED_FEATURES = [
   'WebUIOmniboxPopup',
   'WebUIOmniboxAimPopup',
   'InitialWebUI',
+  // It passes each request through another thread, to spare a main thread that here has nothing to draw.
+  'BackgroundResourceFetch',
 ];
 
 const FLAGS = [
