@@ -36,7 +36,7 @@ export async function measure(contender, workload, setting) {
   try {
     const callers = await Promise.all(Array.from({ length: setting.callers }, server.connect));
     const pid = server.child?.pid;
-    await drive(callers, workload, setting);
+    await drive(callers, workload, pid ? { ...setting, seconds: setting.warmUp } : setting);
 
     const cpuBefore = pid && cpuMsOf(pid);
     let midway;

@@ -1,4 +1,5 @@
-// npm run bench -- [workload…] [--seconds 5] [--rounds 1] [--callers 8] [--no-rivals]. docs/benchmark.md has the method.
+// npm run bench -- [workload…] [--seconds 5] [--warm-up 20] [--rounds 1] [--callers 8] [--no-rivals]
+// docs/benchmark.md has the method.
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Argument, program } from 'commander';
@@ -14,12 +15,13 @@ const positive = (text) => (Number(text) > 0 ? Number(text) : program.error(`${t
 program
   .name('npm run bench --')
   .addArgument(new Argument('[workloads...]', 'which to run (default: all)').choices(Object.keys(WORKLOADS)))
-  .option('--seconds <n>', 'length of the warm-up and of each measurement', positive, 5)
+  .option('--seconds <n>', 'length of each measurement', positive, 5)
+  .option('--warm-up <seconds>', 'load before measuring; a browser needs this long to reach its pace', positive, 20)
   .option('--rounds <n>', 'how often the servers take turns; each figure is the median', positive, 1)
   .option('--callers <n>', 'callers at once', positive, 8)
   .option('--no-rivals', 'measure only the gateway and the floor')
   .parse();
-const { seconds, rounds, callers, rivals } = program.opts();
+const { seconds, warmUp, rounds, callers, rivals } = program.opts();
 if (process.platform !== 'linux') program.error('The benchmark reads CPU time and memory from /proc: run it on Linux.');
 
 const FIGURES = ['p50', 'p99', 'throughput', 'loadedP99', 'cpu', 'megabytes'];
@@ -35,7 +37,7 @@ async function runWorkload(workload, origin) {
     for (const [contender, runs] of results) {
       const folder = scratchFolder();
       const login = workload.login && saveLogin(folder);
-      runs.push(await measure(contender, workload, { origin, folder, login, chromium, seconds, callers }));
+      runs.push(await measure(contender, workload, { origin, folder, login, chromium, seconds, warmUp, callers }));
     }
   }
   for (const [contender, runs] of results) {
