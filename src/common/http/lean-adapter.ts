@@ -2,6 +2,7 @@ import { createServer, IncomingMessage, ServerResponse } from 'node:http';
 import type { NestApplicationOptions } from '@nestjs/common';
 import { ExpressAdapter } from '@nestjs/platform-express';
 import type { Express } from 'express';
+import { joinCohort } from '../cohort.js';
 
 /**
  * Express swaps the prototype of each request and reply, which makes V8 give up its optimised HTTP code and keep both
@@ -16,6 +17,7 @@ export class LeanAdapter extends ExpressAdapter {
     class Response extends ServerResponse {}
     app.request = Object.setPrototypeOf(Request.prototype, app.request);
     app.response = Object.setPrototypeOf(Response.prototype, app.response);
-    this.setHttpServer(createServer({ IncomingMessage: Request, ServerResponse: Response }, app));
+    const server = createServer({ IncomingMessage: Request, ServerResponse: Response });
+    this.setHttpServer(server.on('request', (request, response) => joinCohort().then(() => app(request, response))));
   }
 }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Dispatcher } from 'undici';
 import type { Hold } from '../../common/byte-budget.js';
+import { joinCohort } from '../../common/cohort.js';
 import { ReachSettings } from '../../common/config/reach.settings.js';
 import { BodyCollector, type BodyLimits } from '../../common/net/body-collector.js';
 import { ACCEPT_PAGE, type HttpReply, tooLarge } from '../../common/net/http-reply.js';
@@ -38,6 +39,7 @@ export class HttpClient {
     signal.throwIfAborted();
     const limits = { maxBytes: this.reach.MAX_PAGE_BYTES, hold };
     const reply = await this.exchange(dispatcher, target, request, limits, signal);
+    await joinCohort();
     return { ...reply, body: await decompress(reply, target.url, limits) };
   }
 
