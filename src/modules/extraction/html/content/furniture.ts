@@ -20,6 +20,9 @@ const COOKIE_NOTICE =
   /^.{0,40}(?:(?:we|this (?:web)?site) uses? cookies|wir verwenden cookies|nous utilisons des cookies|utilizamos cookies)/i;
 const CALL_TO_ACTION =
   /^(?:add to (?:cart|bag|basket)|(?:read|learn|show|view|load) more|read full article|(?:shop|buy|apply) now|loading)\W{0,3}$/i;
+const HOME_PAGE = /^\/(?:(?:index|default|home)(?:\.\w+)?)?$/i;
+/** A longer list that begins with the home page may be a site map. */
+const MAX_MENU_CHARS = 150;
 
 /** Markup says that the block is not content. The scorer may still keep it, but no safeguard does. */
 export function isFurniture(block: ScoredBlock, { kind }: Layout): boolean {
@@ -58,6 +61,17 @@ export function dropSidebars({ title }: Layout, blocks: readonly ScoredBlock[]):
   if (!heading || !note?.keep || note.linkLength === note.length || asideOf(note) !== asideOf(heading)) return;
   for (const block of blocks)
     block.keep &&= block.whole || block.region.authored || asideOf(block) === asideOf(heading) || !asideOf(block);
+}
+
+/** Without a title to stand above, an unnamed menu looks like an index. But only a menu begins with the home page. */
+export function dropOpeningMenu(blocks: readonly ScoredBlock[]): void {
+  const [first] = blocks;
+  if (!first || !HOME_PAGE.test(first.target)) return;
+  const menu = first.element.tag === 'li' ? (first.element.parent ?? first.element) : first.element;
+  const isItem = ({ element }: ScoredBlock) => menu.contains(element);
+  const isMenu = menu.textLength <= MAX_MENU_CHARS && menu.linkLength > 0.8 * menu.textLength;
+  if (!isMenu || !blocks.some((block) => block.keep && !isItem(block))) return;
+  for (const block of blocks) block.keep &&= block.region.authored || !isItem(block);
 }
 
 /** Text that repeats is a copy only where the markup says so: for another size of screen, or cloned for a carousel. */

@@ -157,6 +157,19 @@ describe('kinds of page', () => {
     expectOnlyContent(frame(`${furniture}<div>${TITLE}${prose(3)}</div>`));
   });
 
+  it.each([
+    `<div>${links('CHROME').replace('/0', '/')}</div><div><h2>KEEP heading</h2>${prose(1)}</div>`,
+    `<div><a href="/index.html">CHROME home</a> | <a href="/teams">CHROME teams</a></div><div>KEEP note</div>`,
+    `<table><tr><td><a href="/Default.aspx">CHROME</a><br><a href="/t">CHROME</a><td><b>KEEP note</b>${prose(1)}</table>`,
+    `${links('CHROME').replace('/0', '/')}${links('KEEP form')}`,
+    `${links('KEEP form')}${prose(1)}`,
+    links('KEEP form').replace('/0', '/'),
+    `${links('KEEP page', 30).replace('/0', '/')}${prose(1)}`,
+    `<p>KEEP note: the <a href="/">KEEP intranet</a> moves on Friday.</p>${prose(1)}`,
+  ])('tells a menu from an index on a short page with no title (%#)', (html) => {
+    expectOnlyContent(html);
+  });
+
   it('keeps deeply wrapped prose within the text, whatever its id says', () => {
     const wrapped = '<div id="receive-and-reply-to-comments"><div><div><div><p>KEEP nested</p></div></div></div></div>';
     expectOnlyContent(frame(`<main>${TITLE}${prose(8)}${wrapped}${prose(8)}</main>`));

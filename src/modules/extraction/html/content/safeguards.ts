@@ -1,6 +1,6 @@
 import type { Element } from '../tree/element.js';
 import { HEADINGS, tagSet } from '../tree/tags.js';
-import { dropCopies, dropFurniture, dropSidebars, isFurniture } from './furniture.js';
+import { dropCopies, dropFurniture, dropOpeningMenu, dropSidebars, isFurniture } from './furniture.js';
 import { keepInsets, keepTextBoxes } from './insets.js';
 import type { Layout } from './layout.js';
 import { closeGaps, keepAllPosts, keepRunningText, keptLength } from './running-text.js';
@@ -30,6 +30,7 @@ export function applySafeguards(layout: Layout, scored: readonly ScoredBlock[]):
   for (const block of candidates) block.keep ||= isAttachment(block);
   if (layout.kind.forum) keepAllPosts(candidates);
   dropFurniture(layout, scored);
+  if (!layout.title) dropOpeningMenu(scored);
   if (keptLength(scored) < LITTLE_PROSE) dropSidebars(layout, scored);
   keepTextBoxes(layout, scored);
   keepSubtitle(layout, candidates);
