@@ -40,3 +40,26 @@ test('guesses are slowed while the identity provider is down, and still get its 
   await vi.advanceTimersByTimeAsync(999);
   expect(verify).toHaveBeenCalledTimes(20);
 });
+
+test('a first burst is slowed too, however long a check takes, while a burst of good credentials is not', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const throttle = new GuessThrottle({ AUTH_MAX_FAILURES: 5 }, new MemoryStore());
+  const checked = { good: 0, bad: 0 };
+  const burst = (kind) =>
+    Array.from({ length: 500 }, (_, n) =>
+      throttle
+        .check({ address: '192.0.2.1', secret: `${kind} ${n}`, skipsLane: false }, async () => {
+          checked[kind]++;
+          await new Promise((resolve) => setTimeout(resolve, 1));
+          if (kind === 'bad') throw new BadCredential('No.');
+        })
+        .catch(() => {}),
+    );
+
+  burst('good');
+  await vi.advanceTimersByTimeAsync(100);
+  burst('bad');
+  await vi.advanceTimersByTimeAsync(999);
+  expect(checked).toEqual({ good: 500, bad: 2 * 5 + 20 });
+});

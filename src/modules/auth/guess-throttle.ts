@@ -13,6 +13,7 @@ const WINDOW_MS = 60_000;
 /** With one check at a time, a throttled address gets twenty guesses a second. */
 const PAUSE_MS = 50;
 const LANE = { slots: 1, waitingPerKey: 200, what: 'a check' };
+const DOOR = { waitingPerKey: 1000, what: 'a check' };
 
 export interface Attempt {
   address: string;
@@ -33,6 +34,11 @@ function tooMany(cause: string, ms: number): HttpRefusal {
   return new HttpRefusal(429, message, { headers: { 'retry-after': String(seconds) } });
 }
 
+const placeIn = (queue: FairQueue): Promise<() => void> =>
+  queue.acquire('', new AbortController().signal).catch(() => {
+    throw tooMany('Your credential was not checked.', LANE.waitingPerKey * PAUSE_MS);
+  });
+
 /**
  * Slows an address that keeps sending bad credentials, without shutting out the colleagues who share it:
  * a credential that has worked before passes at once, and a new one waits its turn to be checked.
@@ -40,6 +46,8 @@ function tooMany(cause: string, ms: number): HttpRefusal {
 @Injectable()
 export class GuessThrottle {
   private readonly proven = new LRUCache<string, true>({ max: 20_000 });
+  /** A burst would be checked whole before its first failure is counted. So only as many go at once as may fail. */
+  private readonly doors = new LRUCache<string, FairQueue>({ max: 10_000 });
   private readonly lanes = new LRUCache<string, FairQueue>({ max: 10_000, ttl: WINDOW_MS });
 
   constructor(
@@ -66,15 +74,19 @@ export class GuessThrottle {
       const throttledMs = mayBeGuess ? await this.countFailure(network) : undefined;
       throw isBad && throttledMs !== undefined ? tooMany(error.message, throttledMs) : error;
     } finally {
-      if (release) setTimeout(release, PAUSE_MS);
+      release?.();
     }
   }
 
-  private turnOf(network: string): Promise<() => void> | undefined {
-    const turn = this.lanes.get(network)?.acquire(network, new AbortController().signal);
-    return turn?.catch(() => {
-      throw tooMany('Your credential was not checked.', LANE.waitingPerKey * PAUSE_MS);
-    });
+  private async turnOf(network: string): Promise<() => void> {
+    const door = this.doors.get(network) ?? new FairQueue({ ...DOOR, slots: this.settings.AUTH_MAX_FAILURES });
+    this.doors.set(network, door);
+    const leaveDoor = await placeIn(door);
+    const lane = this.lanes.get(network);
+    if (!lane) return leaveDoor;
+    leaveDoor();
+    const leaveLane = await placeIn(lane);
+    return () => setTimeout(leaveLane, PAUSE_MS);
   }
 
   /** Resolves with the time until the count starts anew, if the network is now throttled. */
