@@ -1,5 +1,6 @@
 import { request } from 'node:http';
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { connect } from 'node:net';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { CLIENTS } from './support/clients.js';
 import { pageOf, startGateway } from './support/gateway.js';
 import { article, startSite } from './support/site.js';
@@ -162,6 +163,40 @@ describe('raw HTTP', () => {
     controller.abort();
     await expect(call).rejects.toThrow();
     await vi.waitFor(() => expect(hanging.get('/hang?raw')).toBe('closed'), 5000);
+  });
+
+  /** Sends the messages in one write, so that the gateway reads them in one turn. */
+  async function pipeline(...messages) {
+    const { host, hostname, port } = new URL(gateway.url);
+    const head = `POST /mcp HTTP/1.1\r\nHost: ${host}\r\nMcp-Session-Id: ${(await openSession())['mcp-session-id']}`;
+    const bodies = messages.map((message) => JSON.stringify({ jsonrpc: '2.0', ...message }));
+    const socket = connect(Number(port), hostname).setEncoding('utf8');
+    onTestFinished(() => socket.destroy());
+    socket.write(bodies.map((body) => `${head}\r\nContent-Length: ${body.length}\r\n\r\n${body}`).join(''));
+    return socket;
+  }
+
+  const hangingCall = (id) => ({
+    id,
+    method: 'tools/call',
+    params: { name: 'read_webpage', arguments: { url: `${site.origin}/hang?${id}` } },
+  });
+
+  test('a cancellation right behind its call ends it', async () => {
+    const cancellation = { method: 'notifications/cancelled', params: { requestId: 'hasty' } };
+    let received = '';
+    (await pipeline(hangingCall('hasty'), cancellation)).on('data', (text) => {
+      received += text;
+    });
+    await vi.waitFor(() => expect(received.match(/^HTTP\S+ \d+/gm)).toEqual(['HTTP/1.1 202', 'HTTP/1.1 202']), 5000);
+  });
+
+  test('hanging up also stops a call whose reply was still waiting its turn', async () => {
+    const socket = await pipeline(hangingCall('first'), hangingCall('second'));
+    const states = () => [hanging.get('/hang?first'), hanging.get('/hang?second')];
+    await vi.waitFor(() => expect(states()).toEqual(['open', 'open']), 5000);
+    socket.destroy();
+    await vi.waitFor(() => expect(states()).toEqual(['closed', 'closed']), 5000);
   });
 
   test('GET without a session is not allowed', async () => {

@@ -28,7 +28,7 @@ export function limitSlowClients(server: Server, { maxBytes = 32 * 2 ** 20, pati
   function sweep(): void {
     const now = performance.now();
     let total = 0;
-    for (const [id, exchange] of [...open].reverse()) {
+    for (const [, exchange] of [...open].reverse()) {
       const { socket } = exchange.response.req;
       const bytes = socket.destroyed ? 0 : bytesWaiting(exchange);
       // What has only just been written has had no time to leave.
@@ -36,8 +36,8 @@ export function limitSlowClients(server: Server, { maxBytes = 32 * 2 ** 20, pati
       exchange.waitingSince = bytes > 0 ? now - waited : undefined;
       if (waited > patienceMs || (waited > 0 && total > maxBytes)) socket.resetAndDestroy();
       else total += bytes;
-      // A pipelined reply that never had its turn reports no `close`.
-      if (socket.destroyed) open.delete(id);
+      // A pipelined reply that never had its turn reports no `close`, by which its call and its count would end.
+      if (socket.destroyed) exchange.response.emit('close');
     }
   }
   const timer = setInterval(() => open.size > 0 && sweep(), SWEEP_MS).unref();

@@ -6,6 +6,7 @@ import {
   JSONRPCMessageSchema,
   type JSONRPCRequest,
   ListToolsRequestSchema,
+  type RequestId,
   SUPPORTED_PROTOCOL_VERSIONS,
 } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
@@ -21,6 +22,8 @@ import { SessionService } from './session.service.js';
 import { ToolRegistry } from './tools/tool.registry.js';
 
 const MAX_BATCH = 50;
+
+type Calls = ReadonlyMap<RequestId, AbortController>;
 
 const invalid = (message: string) => new HttpRefusal(400, message, { rpcCode: RpcCode.invalidRequest });
 
@@ -83,6 +86,7 @@ export class LegacyBinding {
       session = await this.verify(request, caller);
     }
 
+    const calls = this.track(requests, response, session);
     for (const message of messages) {
       const cancels = 'method' in message && message.method === 'notifications/cancelled';
       if (session && cancels) this.sessions.cancel(session, message.params?.requestId);
@@ -94,7 +98,7 @@ export class LegacyBinding {
 
     const shape = { expected: requests.length, batch: Array.isArray(body), stream: wantsStream(request, requests) };
     const transport = new ReplyTransport(response, shape);
-    await this.createServer(response, transport, caller, session).connect(transport);
+    await this.createServer(response, transport, caller, calls).connect(transport);
     for (const message of requests.map(withoutTask)) {
       const fault = paramsFault(message);
       if (!fault) transport.onmessage?.(message);
@@ -118,25 +122,32 @@ export class LegacyBinding {
     return session;
   }
 
-  private createServer(response: Response, transport: ReplyTransport, caller: Caller, session?: string): Server {
+  /** Makes the calls cancellable before the SDK sees them, as a cancellation may come right behind its call. */
+  private track(requests: JSONRPCRequest[], response: Response, session?: string): Calls {
+    const ids = requests.filter(({ method }) => method === 'tools/call').map(({ id }) => id);
+    const calls: Calls = new Map(ids.map((id) => [id, new AbortController()]));
+    const forgets = session ? Array.from(calls, ([id, call]) => this.sessions.track(session, id, call)) : [];
+    const end = () => {
+      for (const forget of forgets) forget();
+      // Without resumption, the result of a call whose client has gone has nowhere to go.
+      if (!response.writableEnded) for (const call of calls.values()) call.abort();
+    };
+    if (response.req.socket.destroyed) end();
+    else response.once('close', end);
+    return calls;
+  }
+
+  private createServer(response: Response, transport: ReplyTransport, caller: Caller, calls: Calls): Server {
     const requestId = requestIdOf(response);
     const server = new Server(SERVER_INFO, this.options);
     server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: this.tools.list(caller) }));
     server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
-      const call = new AbortController();
-      // Without resumption, the result of a call whose client has gone has nowhere to go.
-      const abandon = () => call.abort();
-      if (response.closed) abandon();
-      response.setMaxListeners(2 * MAX_BATCH).once('close', abandon);
-      const forget = session ? this.sessions.track(session, extra.requestId, call) : undefined;
+      const { signal } = calls.get(extra.requestId) as AbortController;
       const progress = progressReporter(params._meta?.progressToken, extra.sendNotification);
       try {
-        const context = { caller, requestId, signal: call.signal, progress };
-        return await this.tools.call(params.name, params.arguments ?? {}, context);
+        return await this.tools.call(params.name, params.arguments ?? {}, { caller, requestId, signal, progress });
       } finally {
-        response.off('close', abandon);
-        forget?.();
-        if (call.signal.aborted) transport.withhold(extra.requestId);
+        if (signal.aborted) transport.withhold(extra.requestId);
       }
     });
     return server;

@@ -68,7 +68,7 @@ export class SessionService implements OnModuleDestroy {
   track(id: string, requestId: unknown, call: AbortController): () => void {
     const key = callKey(id, requestId);
     this.calls.set(key, call);
-    return () => this.calls.delete(key);
+    return () => this.calls.get(key) === call && this.calls.delete(key);
   }
 
   cancel(id: string, requestId: unknown): void {
