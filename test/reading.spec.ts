@@ -31,6 +31,7 @@ beforeAll(async () => {
   site = await startSite({
     ...Object.fromEntries(Object.entries(SCRIPTS).map(([name, page]) => [`/${name}`, page])),
     '/news': article('Results'),
+    '/setups': '<h1>Linux</h1><h2>Setup</h2><p>Use apt.</p><h1>Windows</h1><h2>Setup</h2><p>Use winget.</p>',
     '/dot.png': reply(PNG, { 'content-type': 'image/png' }),
   });
   gateway = await startGateway({ INTRANET_HOSTS: site.host });
@@ -81,6 +82,11 @@ describe('read_webpage', () => {
   test('gives a section, or starts at a fragment', async () => {
     expect((await read('/english', { section: 'parking' })).page).toMatch(/^## Parking\n\n.*4711\.$/);
     expect((await read('/english#c118')).page).toMatch(/^## Chapter 118\n.*## Chapter 119\n/s);
+  });
+
+  test('says when other sections have the same name', async () => {
+    expect(outside((await read('/setups', { section: 'Setup' })).text)).toContain('\nOne of 2 sections so named.');
+    expect(outside((await read('/setups', { section: 'Windows > Setup' })).text)).toMatch(/setups\nText.*\n$/);
   });
 
   test.each([{}, { format: 'outline' }, { query: 'committee' }, { query: 'zeppelin' }, { section: 'Zeppelins' }])(

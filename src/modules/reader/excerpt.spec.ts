@@ -104,6 +104,15 @@ describe('headings', () => {
     expect(await take(manual, { section })).toMatchObject({ text, totalChars: text.length, nextStart: null });
   });
 
+  test.each([
+    ['setup', 1],
+    ['2.1 Setup', 0],
+    ['Windows > Setup', 0],
+    ['Linux', 0],
+  ])('the section %s has %i namesakes', async (section, namesakes) => {
+    expect(await take(manual, { section })).toMatchObject({ namesakes });
+  });
+
   test('a section comes in parts like a page', async () => {
     const { text } = await take(manual, { section: 'Windows' });
     expect((await partsOf(manual, 15, { section: 'Windows' })).join('')).toBe(text);

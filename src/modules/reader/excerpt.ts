@@ -6,7 +6,7 @@ import { Blocks } from './text/blocks.js';
 import { Budget } from './text/budget.js';
 import { marked, UNTRUSTED_NOTICE } from './text/markers.js';
 import { briefOutline, outlineOf } from './text/outline.js';
-import { findSection, headingAt, type Span } from './text/sections.js';
+import { countNamesakes, findSection, headingAt, type Span } from './text/sections.js';
 
 /** The most of a budget that an outline takes when it comes unasked. */
 const OUTLINE_SHARE = 0.2;
@@ -25,10 +25,19 @@ export async function excerptOf(
   budget: Budget,
   signal: AbortSignal,
 ): Promise<Excerpt> {
-  const { format, query, section, fragment, start = 0 } = selection;
-  const { markdown } = document;
+  const { section } = selection;
   const span = section ? sectionOf(document, section) : wholeOf(document);
+  const excerpt = await excerptWithin(document.markdown, span, selection, budget, signal);
+  return section ? { ...excerpt, namesakes: countNamesakes(document.headings, span, section) } : excerpt;
+}
 
+async function excerptWithin(
+  markdown: string,
+  span: Span,
+  { format, query, section, fragment, start = 0 }: Selection,
+  budget: Budget,
+  signal: AbortSignal,
+): Promise<Excerpt> {
   if (query) {
     const passages = await findPassages(markdown, span, query, budget, signal);
     const outline = passages.length === 0 ? outlineWithin(span.headings, budget) : undefined;

@@ -113,8 +113,8 @@ async function readingOf(
 ): Promise<Reading> {
   const { extraction } = page.copy.page;
   const excerpt = await excerptOf(extraction, { ...request, fragment: page.url.hash }, budget, signal);
-  const { text, start, passages, outline } = excerpt;
-  return { text, start, passages, outline, image: extraction.image, page: factsOf(page, excerpt) };
+  const { text, start, passages, outline, namesakes } = excerpt;
+  return { text, start, passages, outline, namesakes, image: extraction.image, page: factsOf(page, excerpt) };
 }
 
 function factsOf({ url, copy }: OpenPage, { totalChars, nextStart }: Excerpt): PageFacts {

@@ -43,8 +43,10 @@ export interface Excerpt {
   passages?: number;
   /** Comes with the first part of a long text, and when no passage matches. */
   outline?: string;
+  /** Set with a section: how many others have the same name. */
+  namesakes?: number;
 }
 
-export interface Reading extends Pick<Excerpt, 'text' | 'start' | 'passages' | 'outline'>, Pick<Extraction, 'image'> {
+export interface Reading extends Omit<Excerpt, 'nextStart' | 'totalChars'>, Pick<Extraction, 'image'> {
   page: PageFacts;
 }

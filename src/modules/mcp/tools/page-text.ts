@@ -23,8 +23,9 @@ function extent({ text, start, passages, page }: Reading): string | undefined {
 
 /** The gateway's own lines, then the page's text between markers. An outline has its own, so that parts join exactly. */
 export function pageText(reading: Reading, ...notes: string[]): string {
-  const { text, outline, page } = reading;
-  const lines = [urlLine(page.finalUrl), ...notes, extent(reading), marked(text)];
+  const { text, outline, namesakes, page } = reading;
+  const choice = namesakes && `One of ${namesakes + 1} sections so named. For another, give "Parent > Name".`;
+  const lines = [urlLine(page.finalUrl), ...notes, choice, extent(reading), marked(text)];
   if (outline) lines.push('Outline. To go to a heading, give it as section, or give its start.', marked(outline));
   return lines.filter(Boolean).join('\n');
 }

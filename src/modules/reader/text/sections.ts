@@ -57,3 +57,11 @@ export function findSection(page: Span, name: string): Span | undefined {
   }
   return span;
 }
+
+const unnumbered = (heading?: Heading) => heading?.text.replace(/^[\d.]+\s+/, '').toLowerCase();
+
+/** How many other headings read like the section's own, and fit `name` too. A path or an anchor tells them apart. */
+export function countNamesakes(headings: readonly Heading[], { headings: [own] }: Span, name: string): number {
+  const alike = headings.filter((other) => other !== own && unnumbered(other) === unnumbered(own));
+  return alike.filter((other) => bestMatch([other], name, true)).length;
+}
