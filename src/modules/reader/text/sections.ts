@@ -62,6 +62,7 @@ const unnumbered = (heading?: Heading) => heading?.text.replace(/^[\d.]+\s+/, ''
 
 /** How many other headings read like the section's own, and fit `name` too. A path or an anchor tells them apart. */
 export function countNamesakes(headings: readonly Heading[], { headings: [own] }: Span, name: string): number {
-  const alike = headings.filter((other) => other !== own && unnumbered(other) === unnumbered(own));
+  const title = unnumbered(own);
+  const alike = headings.filter((other) => other !== own && unnumbered(other) === title);
   return alike.filter((other) => bestMatch([other], name, true)).length;
 }
