@@ -5,6 +5,7 @@ import type { CallContext } from '../../common/call-context.js';
 import { HttpRefusal } from '../../common/http/http-refusal.js';
 import { readJson } from '../../common/http/read-json.js';
 import { requestIdOf } from '../../common/http/request-id.js';
+import { whenClosed } from '../../common/http/when-closed.js';
 import { callerOf } from '../auth/access.guard.js';
 
 const MAX_BODY_BYTES = 262_144;
@@ -13,9 +14,7 @@ const MAX_BODY_BYTES = 262_144;
 export const AdminCall = createParamDecorator((_data, context): CallContext => {
   const response: Response = context.switchToHttp().getResponse();
   const ended = new AbortController();
-  const abort = () => ended.abort(new HttpRefusal(400, 'The connection was closed.'));
-  if (response.closed) abort();
-  else response.once('close', abort);
+  whenClosed(response, () => ended.abort(new HttpRefusal(400, 'The connection was closed.')));
   return { caller: callerOf(response.req), requestId: requestIdOf(response), signal: ended.signal, progress() {} };
 });
 

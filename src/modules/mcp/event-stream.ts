@@ -1,4 +1,5 @@
 import type { Response } from 'express';
+import { whenClosed } from '../../common/http/when-closed.js';
 
 const KEEP_ALIVE_MS = 15_000;
 
@@ -10,7 +11,6 @@ export function openEventStream(response: Response): void {
     'x-accel-buffering': 'no',
   });
   response.flushHeaders();
-  if (response.closed) return;
   const timer = setInterval(() => response.writableEnded || response.write(': keep-alive\n\n'), KEEP_ALIVE_MS);
-  response.once('close', () => clearInterval(timer));
+  whenClosed(response, () => clearInterval(timer));
 }

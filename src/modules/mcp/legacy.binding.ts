@@ -15,6 +15,7 @@ import type { Request, Response } from 'express';
 import type { Caller } from '../../common/call-context.js';
 import { HttpRefusal, RpcCode } from '../../common/http/http-refusal.js';
 import { requestIdOf } from '../../common/http/request-id.js';
+import { whenClosed } from '../../common/http/when-closed.js';
 import { progressReporter } from './progress.js';
 import { ReplyTransport } from './reply.transport.js';
 import { SERVER_INFO, SERVER_OPTIONS } from './server-identity.js';
@@ -132,8 +133,7 @@ export class LegacyBinding {
       // Without resumption, the result of a call whose client has gone has nowhere to go.
       if (!response.writableEnded) for (const call of calls.values()) call.abort();
     };
-    if (response.req.socket.destroyed) end();
-    else response.once('close', end);
+    whenClosed(response, end);
     return calls;
   }
 

@@ -4,6 +4,7 @@ import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import type { Caller } from '../../common/call-context.js';
 import { requestIdOf } from '../../common/http/request-id.js';
+import { whenClosed } from '../../common/http/when-closed.js';
 import { progressReporter } from './progress.js';
 import { SERVER_INFO, SERVER_OPTIONS } from './server-identity.js';
 import { ToolRegistry } from './tools/tool.registry.js';
@@ -24,7 +25,7 @@ export class ModernBinding implements OnModuleDestroy {
     request.headers['content-type'] = 'application/json';
     if (request.headers['mcp-method'] === 'subscriptions/listen') {
       this.subscriptions.add(response);
-      response.once('close', () => this.subscriptions.delete(response));
+      whenClosed(response, () => this.subscriptions.delete(response));
     }
     const extra: Asker = { caller, requestId: requestIdOf(response) };
     // `auth` is the SDK's only way to its server factory. The caller's token stays out of it.

@@ -6,6 +6,7 @@ import { BriefMap } from '../../common/brief-map.js';
 import type { Caller } from '../../common/call-context.js';
 import { GatewaySecret } from '../../common/gateway-secret.js';
 import { HttpRefusal, RpcCode } from '../../common/http/http-refusal.js';
+import { whenClosed } from '../../common/http/when-closed.js';
 import { Lifecycle } from '../../common/lifecycle.js';
 import { Store } from '../../common/store/store.js';
 import { openEventStream } from './event-stream.js';
@@ -51,7 +52,7 @@ export class SessionService implements OnModuleDestroy {
 
   /** The gateway has nothing to announce, so the stream carries only keep-alives. A newer one replaces an older. */
   stream(id: string, response: Response): void {
-    // A client that left while it was being admitted will report no further `close`.
+    // A client that left while it was being admitted must not take the place of an open stream.
     if (response.closed) return;
     if (this.streams.size >= MAX_STREAMS && !this.streams.has(id)) {
       // To clients this status means that there is no stream, and they go on without one.
@@ -59,7 +60,7 @@ export class SessionService implements OnModuleDestroy {
     }
     this.streams.get(id)?.end();
     this.streams.set(id, response);
-    response.once('close', () => this.streams.get(id) === response && this.streams.delete(id));
+    whenClosed(response, () => this.streams.get(id) === response && this.streams.delete(id));
     openEventStream(response);
     if (this.lifecycle.phase === 'draining') response.end();
   }
